@@ -18,7 +18,7 @@ namespace weedscope {
 Classifier::Classifier(const RunChoice& choice)
     : m_file(openModel(choice.model))
     , m_engine(openEngine(choice.engine, m_file.model.graph))
-    , m_run{choice, m_file.name(), m_file.hash, m_file.model.classes, m_file.model.scoreScale, m_engine->name()}
+    , m_run{choice, m_file.name(), m_file.hash, m_file.model.classes, m_file.model.scoreScale, m_engine->device().name}
 {
 }
 

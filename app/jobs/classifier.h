@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/engines/engine.h"
 #include "engine/imaging/heat_map.h"
 #include "engine/imaging/photo_finder.h"
 #include "storage/survey/survey.h"

@@ -18,9 +18,9 @@ int check(const std::string& model, const std::string& engineId)
     const std::vector<std::uint8_t> pixels = noisePictures(graph.input, pictures);
     const std::unique_ptr<Engine> engine = openEngine(engineId, graph);
     if (scoresOf(*engine, graph, pixels) != scoresOf(*openEngine("reference", graph), graph, pixels))
-        throw Error(fmt::format("{} does not give the reference's scores for {}", engine->name(), file.name()));
+        throw Error(fmt::format("{} does not give the reference's scores for {}", engine->device().name, file.name()));
     console::print(fmt::format("{} gives the reference's scores for {}, in {:.3f} ms an image (measured)\n",
-                               engine->name(), console::printable(file.name()),
+                               engine->device().name, console::printable(file.name()),
                                timeEngine(*engine, graph, 1, 0.5).medianMs));
     return console::AllDone;
 }

@@ -1,5 +1,6 @@
 #include "engine/cpu/cpu_engine.h"
 
+#include "engine/core/stopwatch.h"
 #include "engine/cpu/runner.h"
 
 #include <tbb/enumerable_thread_specific.h>
@@ -19,7 +20,10 @@ public:
     {
     }
 
-    [[nodiscard]] std::string name() const override { return nameOf(m_program.kernels); }
+    [[nodiscard]] Device device() const override
+    {
+        return {.name = nameOf(m_program.kernels), .driver = "weedscope", .usesThreads = true};
+    }
 
     void classify(std::span<const std::uint8_t> pixels, std::span<std::int32_t> scores) override
     {
@@ -32,6 +36,32 @@ public:
             classifyOne(0);
         else
             tbb::parallel_for(std::size_t{0}, pixels.size() / size, classifyOne);
+    }
+
+    Profile profile(std::span<const std::uint8_t> pixels) override
+    {
+        const std::size_t size = m_program.picture.shape.size();
+        tbb::enumerable_thread_specific<std::vector<double>> threadsMs(m_program.steps.size());
+        tbb::parallel_for(std::size_t{0}, pixels.size() / size, [&](std::size_t image) {
+            std::vector<double>& layerMs = threadsMs.local();
+            cpu::Runner& runner = m_runners.local();
+            Stopwatch watch;
+            runner.stepThrough(&pixels[image * size], [&](std::size_t layer) { layerMs[layer] += watch.lapMs(); });
+        });
+        // The threads work side by side, so a layer's part of the batch's time is their mean.
+        Profile profile{std::vector<double>(m_program.steps.size())};
+        for (const std::vector<double>& layerMs : threadsMs)
+            for (std::size_t layer = 0; layer < layerMs.size(); ++layer)
+                profile.layerMs[layer] += layerMs[layer] / static_cast<double>(threadsMs.size());
+        return profile;
+    }
+
+    Tensors trace(std::span<const std::uint8_t> picture) override
+    {
+        Tensors tensors = {{picture.begin(), picture.end()}};
+        cpu::Runner& runner = m_runners.local();
+        runner.stepThrough(picture.data(), [&](std::size_t layer) { tensors.push_back(runner.tensor(layer)); });
+        return tensors;
     }
 
 private:

@@ -10,15 +10,6 @@ namespace weedscope {
 
 inline constexpr const char* defaultEngine = "cpu";
 
-struct EngineListing {
-    std::string id;
-    std::string name;
-    /// Why the engine cannot be used here; empty when it can.
-    std::string reason;
-
-    [[nodiscard]] bool available() const { return reason.empty(); }
-};
-
 std::vector<EngineListing> listEngines();
 
 /// Throws Error if the engine is unknown or unavailable. The graph must be valid.

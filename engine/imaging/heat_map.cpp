@@ -1,5 +1,7 @@
 #include "engine/imaging/heat_map.h"
 
+#include "engine/engines/engine.h"
+
 #include "engine/model/prediction.h"
 
 #include <opencv2/core.hpp>

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "engine/engines/engine.h"
 #include "engine/imaging/photo.h"
 #include "engine/model/model.h"
 
 namespace weedscope {
+
+class Engine;
 
 /// Probabilities over a picture, row by row, in cells of equal size.
 struct HeatMap {

@@ -1,5 +1,7 @@
 #include "engine/reference/reference_engine.h"
 
+#include "engine/core/stopwatch.h"
+
 #include <algorithm>
 #include <numeric>
 
@@ -55,11 +57,44 @@ std::int32_t applyStage(const OutputStage& stage, int channel, std::int32_t sum,
     return stage.table.empty() ? value : stage.table[value];
 }
 
+Values outputOf(const Graph& graph, const Tensors& tensors, const std::vector<Shape>& shapes)
+{
+    const Layer& layer = graph.layers[tensors.size() - 1];
+    const Shape shape = shapes[tensors.size()];
+    Values output;
+    for (int y = 0; y < shape.height; ++y) {
+        for (int x = 0; x < shape.width; ++x) {
+            // Only a concatenation has several inputs; its window is one pixel, and passes through unchanged.
+            Values window;
+            for (const int input : layer.inputs)
+                std::ranges::copy(windowAt(layer, tensors[input], shapes[input], y, x), std::back_inserter(window));
+            for (int c = 0; c < shape.channels; ++c) {
+                const std::int32_t shortcut = layer.shortcut ? tensors[*layer.shortcut][output.size()] : 0;
+                output.push_back(
+                    applyStage(layer.stage, c, sumOf(layer, window, c), shortcut, &layer == &graph.layers.back()));
+            }
+        }
+    }
+    return output;
+}
+
+Tensors run(const Graph& graph, std::span<const std::uint8_t> picture, std::vector<double>& layerMs)
+{
+    const std::vector<Shape> shapes = tensorShapes(graph);
+    Tensors tensors = {Values(picture.begin(), picture.end())};
+    Stopwatch watch;
+    for (double& ms : layerMs) {
+        tensors.push_back(outputOf(graph, tensors, shapes));
+        ms += watch.lapMs();
+    }
+    return tensors;
+}
+
 class ReferenceEngine : public Engine {
 public:
     explicit ReferenceEngine(Graph graph) : m_graph(std::move(graph)) {}
 
-    [[nodiscard]] std::string name() const override { return referenceEngineName; }
+    [[nodiscard]] Device device() const override { return {referenceEngineName, "weedscope"}; }
 
     void classify(std::span<const std::uint8_t> pixels, std::span<std::int32_t> scores) override
     {
@@ -69,35 +104,26 @@ public:
                               &scores[image * m_graph.scoreCount()]);
     }
 
+    Profile profile(std::span<const std::uint8_t> pixels) override
+    {
+        Profile profile{std::vector<double>(m_graph.layers.size())};
+        for (std::size_t at = 0; at < pixels.size(); at += m_graph.input.size())
+            run(m_graph, pixels.subspan(at, m_graph.input.size()), profile.layerMs);
+        return profile;
+    }
+
+    Tensors trace(std::span<const std::uint8_t> picture) override { return referenceTensors(m_graph, picture); }
+
 private:
     Graph m_graph;
 };
 
 } // namespace
 
-std::vector<Values> referenceTensors(const Graph& graph, std::span<const std::uint8_t> pixels)
+Tensors referenceTensors(const Graph& graph, std::span<const std::uint8_t> pixels)
 {
-    const std::vector<Shape> shapes = tensorShapes(graph);
-    std::vector<Values> tensors = {Values(pixels.begin(), pixels.end())};
-    for (const Layer& layer : graph.layers) {
-        const Shape shape = shapes[tensors.size()];
-        Values output;
-        for (int y = 0; y < shape.height; ++y) {
-            for (int x = 0; x < shape.width; ++x) {
-                // Only a concatenation has several inputs; its window is one pixel, and passes through unchanged.
-                Values window;
-                for (const int input : layer.inputs)
-                    std::ranges::copy(windowAt(layer, tensors[input], shapes[input], y, x), std::back_inserter(window));
-                for (int c = 0; c < shape.channels; ++c) {
-                    const std::int32_t shortcut = layer.shortcut ? tensors[*layer.shortcut][output.size()] : 0;
-                    output.push_back(
-                        applyStage(layer.stage, c, sumOf(layer, window, c), shortcut, &layer == &graph.layers.back()));
-                }
-            }
-        }
-        tensors.push_back(std::move(output));
-    }
-    return tensors;
+    std::vector<double> layerMs(graph.layers.size());
+    return run(graph, pixels, layerMs);
 }
 
 std::unique_ptr<Engine> makeReferenceEngine(const Graph& graph)

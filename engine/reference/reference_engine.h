@@ -13,6 +13,6 @@ inline constexpr const char* referenceEngineName = "Reference (plain loops)";
 std::unique_ptr<Engine> makeReferenceEngine(const Graph& graph);
 
 /// Every tensor that the graph makes from one picture, starting with the picture and ending with the scores.
-std::vector<std::vector<std::int32_t>> referenceTensors(const Graph& graph, std::span<const std::uint8_t> pixels);
+Tensors referenceTensors(const Graph& graph, std::span<const std::uint8_t> pixels);
 
 } // namespace weedscope

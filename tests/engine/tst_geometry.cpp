@@ -1,3 +1,4 @@
+#include "engine/engines/engine.h"
 #include "engine/geo/ground_grid.h"
 #include "engine/geo/track.h"
 #include "engine/imaging/heat_map.h"
@@ -15,7 +16,9 @@ namespace {
 // Scores class 1 by how green the picture is.
 class GreenEngine : public Engine {
 public:
-    [[nodiscard]] std::string name() const override { return "green"; }
+    [[nodiscard]] Device device() const override { return {"green"}; }
+    Profile profile(std::span<const std::uint8_t> /*pixels*/) override { return {}; }
+    Tensors trace(std::span<const std::uint8_t> /*picture*/) override { return {}; }
 
     void classify(std::span<const std::uint8_t> pixels, std::span<std::int32_t> scores) override
     {
