@@ -7,10 +7,12 @@ add_library(weedscope_console STATIC
     console/table.cpp
 )
 target_link_libraries(weedscope_console PUBLIC weedscope_engine CLI11::CLI11 nlohmann_json::nlohmann_json)
-set_source_files_properties(console/arguments.cpp window/window.cpp PROPERTIES COMPILE_DEFINITIONS WEEDSCOPE_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(console/arguments.cpp jobs/bench_job.cpp window/window.cpp PROPERTIES COMPILE_DEFINITIONS WEEDSCOPE_VERSION="${PROJECT_VERSION}")
 
 add_library(weedscope_jobs STATIC
     jobs/bench_job.cpp
+    jobs/bench_photos.cpp
+    jobs/check_job.cpp
     jobs/classifier.cpp
     jobs/classify_job.cpp
     jobs/evaluate_job.cpp
@@ -24,8 +26,12 @@ target_link_libraries(weedscope_window PUBLIC weedscope_jobs)
 
 add_executable(weedscope
     commands/bench.cpp
+    commands/bench_options.cpp
+    commands/bench_output.cpp
+    commands/check.cpp
     commands/classify.cpp
     commands/command_line.cpp
+    commands/compare.cpp
     commands/devices.cpp
     commands/evaluate.cpp
     commands/export.cpp
@@ -33,6 +39,7 @@ add_executable(weedscope
     commands/listing.cpp
     commands/model_info.cpp
     commands/open_project.cpp
+    commands/painting.cpp
     commands/review.cpp
     commands/survey_options.cpp
     main/weedscope.cpp

@@ -14,6 +14,11 @@ target_compile_options(weedscope_simd INTERFACE -include ${CMAKE_CURRENT_SOURCE_
 
 # All that a board needs: no Qt, no SQL, no OpenCV.
 add_library(weedscope_engine STATIC
+    bench/check.cpp
+    bench/machine.cpp
+    bench/measurement.cpp
+    bench/published.cpp
+    bench/trial.cpp
     core/csv_text.cpp
     core/files.cpp
     core/text.cpp
@@ -28,6 +33,7 @@ add_library(weedscope_engine STATIC
     geo/position.cpp
     geo/track.cpp
     metrics/confusion.cpp
+    metrics/estimate.cpp
     metrics/timing.cpp
     model/graph.cpp
     model/onnx_functions.cpp

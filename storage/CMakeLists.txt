@@ -2,6 +2,11 @@ find_package(SQLite3 REQUIRED)
 pkg_check_modules(Gdal REQUIRED IMPORTED_TARGET gdal)
 
 add_library(weedscope_storage STATIC
+    bench/bench_tables.cpp
+    bench/benches.cpp
+    bench/comparison.cpp
+    bench/latex.cpp
+    bench/wall_power.cpp
     export/dataset_export.cpp
     export/destination.cpp
     export/photo_files.cpp

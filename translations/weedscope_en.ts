@@ -86,4 +86,41 @@
         </translation>
     </message>
 </context>
+<context>
+    <name>weedscope::ui::Bencher</name>
+    <message numerus="yes">
+        <source>Measured %Ln result(s).</source>
+        <translation>
+            <numerusform>Measured %Ln result.</numerusform>
+            <numerusform>Measured %Ln results.</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>Stopped after %Ln result(s), which are kept.</source>
+        <translation>
+            <numerusform>Stopped after %Ln result, which is kept.</numerusform>
+            <numerusform>Stopped after %Ln results, which are kept.</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>weedscope::ui::BenchForm</name>
+    <message numerus="yes">
+        <source>%Ln result(s), in %1 or more.</source>
+        <translation>
+            <numerusform>%Ln result, in %1 or more.</numerusform>
+            <numerusform>%Ln results, in %1 or more.</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>PowerDialogs</name>
+    <message numerus="yes">
+        <source>What did the meter show during the %Ln selected result(s)? The figure is marked as entered wherever it appears.</source>
+        <translation>
+            <numerusform>What did the meter show during the %Ln selected result? The figure is marked as entered wherever it appears.</numerusform>
+            <numerusform>What did the meter show during the %Ln selected results? The figure is marked as entered wherever it appears.</numerusform>
+        </translation>
+    </message>
+</context>
 </TS>

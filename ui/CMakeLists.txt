@@ -1,4 +1,15 @@
+find_package(Qt6 REQUIRED COMPONENTS PrintSupport)
+find_package(QCustomPlotQt6 REQUIRED)
+
 add_library(weedscope_ui STATIC
+    charts/chart.cpp
+    charts/chart_view.cpp
+    charts/printed_chart.cpp
+    compare/bench_form.cpp
+    compare/chart_pane.cpp
+    compare/compare_page.cpp
+    compare/power_dialogs.cpp
+    compare/results_table.cpp
     dialogs/export_dialog.cpp
     dialogs/species_dialog.cpp
     dialogs/weedcoco_form.cpp
@@ -15,6 +26,8 @@ add_library(weedscope_ui STATIC
     plots/overlays.cpp
     plots/plot_file.cpp
     plots/species_plot.cpp
+    report/comparison_export.cpp
+    report/comparison_section.cpp
     report/gallery.cpp
     report/pages.cpp
     report/report.cpp
@@ -24,6 +37,8 @@ add_library(weedscope_ui STATIC
     review/photo_panel.cpp
     review/probability_bars.cpp
     review/review_page.cpp
+    session/bencher.cpp
+    session/engine_list.cpp
     session/errands.cpp
     session/lane.cpp
     session/records_model.cpp
@@ -42,7 +57,7 @@ add_library(weedscope_ui STATIC
 )
 set_target_properties(weedscope_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(weedscope_ui
-    PUBLIC weedscope_storage Qt6::Widgets
+    PUBLIC weedscope_storage Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6
     PRIVATE nlohmann_json::nlohmann_json
     # As objects: nothing refers to them, so the linker would drop them from an archive.
     INTERFACE $<TARGET_OBJECTS:weedscope_resources> $<TARGET_OBJECTS:weedscope_translations>)

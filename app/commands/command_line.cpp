@@ -1,9 +1,10 @@
 #include "app/commands/command_line.h"
 
+#include "app/commands/bench_options.h"
 #include "app/commands/survey_options.h"
 #include "app/console/thread_limit.h"
 #include "app/window/window.h"
-#include "engine/core/times.h"
+
 #include "engine/imaging/tiles.h"
 #include "ui/session/jobs.h"
 
@@ -46,8 +47,9 @@ public:
         addEvaluate();
         addExport();
         addBench();
-        addExamples(add(m_program, "devices", "List the engines, and why any cannot be used here", devices),
-                    {"weedscope devices --format json"});
+        addExamples(
+            add(m_program, "devices", "List the engines and power meters, and why any cannot be used here", devices),
+            {"weedscope devices --format json"});
         addModel();
         m_program.add_subcommand("train", "Train a model on labelled photos");
         addExamples(m_program, {"weedscope                      open the window",
@@ -119,13 +121,7 @@ private:
         addImagesOption(command, m_options.images);
         command.add_option("--track", m_options.track, "A GPX track, to place the photos that have no position")
             ->option_text("FILE");
-        const auto offset = [this](const std::string& text) {
-            m_options.utcOffset = parseUtcOffset(text);
-            if (!m_options.utcOffset)
-                throw CLI::ValidationError("--utc-offset", "write it as +10:00 or -03:30");
-        };
-        command.add_option_function<std::string>("--utc-offset", offset, "How far the camera's clock is ahead of UTC")
-            ->option_text("+HH:MM[:SS]");
+        addUtcOffsetOption(command, m_options.utcOffset, "How far the camera's clock is ahead of UTC");
         addTileOptions(command, m_options);
         addEngineOption(command, m_options);
         addWorkOptions(command, m_options);
@@ -228,6 +224,8 @@ private:
                         "For pdf: photos of each species (default: 10, or all of up to 100)")
             ->check(CLI::NonNegativeNumber)
             ->option_text("N");
+        command.add_flag("--no-comparison", m_options.withoutComparison,
+                         "For pdf: leave out the project's bench results");
         addThreadsOption(command, m_options.threads);
         addFilterOptions(command, m_options.which);
         addMapOptions(command, m_options.map);
@@ -262,19 +260,25 @@ private:
 
     void addBench()
     {
-        CLI::App& command = add(m_program, "bench", "Time engines, from resized pixels to scores", bench);
-        command.add_option("--engine", m_options.engines, "An engine to time; repeat for more (default: cpu)")
-            ->option_text("ENGINE");
-        command.add_option("--batch", m_options.batches, "Batch sizes (default: 1,4,8,16,32)")
-            ->delimiter(',')
-            ->check(CLI::Range(1, 4096))
-            ->option_text("N,...");
-        command.add_option("--seconds", m_options.seconds, "Time for each engine and batch size (default: 1)")
-            ->check(CLI::Range(0.001, 3600.0))
-            ->option_text("S");
-        addWorkOptions(command, m_options);
-        addExamples(command, {"weedscope bench --threads 1 --batch 1",
-                              "weedscope bench --engine cpu --engine reference --batch 1,4 --seconds 5"});
+        CLI::App& timed = add(m_program, "bench", "Measure engines' time, power and accuracy", bench);
+        addBenchOptions(timed, m_options);
+        addExamples(timed, {"weedscope bench --threads 1 --batch 1",
+                            "weedscope bench --engine cpu --engine gpu --labels test.csv --project devices.weedscope"});
+
+        CLI::App& stored = addOnProject("compare", "Show, merge and export a project's bench results", compare);
+        addCompareOptions(stored, m_options);
+        addExamples(stored, {"weedscope compare --project devices.weedscope --merge laptop.weedscope",
+                             "weedscope compare --project devices.weedscope --wall-log meter.csv",
+                             "weedscope compare --project devices.weedscope --published --out table.tex",
+                             "weedscope compare --project devices.weedscope --plot energy --out energy.pdf"});
+
+        CLI::App& checked = add(m_program, "check", "Compare an engine with the reference, layer by layer", check);
+        checked.add_option("PATH", m_options.paths, "Photos or folders to check with (default: made-up pictures)")
+            ->option_text("...");
+        addEngineOption(checked, m_options);
+        addModelOption(checked, m_options.model);
+        addThreadsOption(checked, m_options.threads);
+        addExamples(checked, {"weedscope check --engine gpu", "weedscope check --engine gpu paddock/"});
     }
 
     void addModel()

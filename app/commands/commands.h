@@ -4,6 +4,8 @@
 #include "app/console/table.h"
 #include "engine/engines/registry.h"
 #include "storage/survey/filter.h"
+#include "ui/report/comparison_export.h"
+#include "ui/session/bench_jobs.h"
 
 // The subcommands of `weedscope`. Each prints its results and returns the exit code, or throws if nothing can be done.
 namespace weedscope::commands {
@@ -26,6 +28,27 @@ struct MapOptions {
     /// A ui::MapMode.
     int mode = 0;
     std::vector<std::string> days;
+};
+
+struct CompareOptions {
+    std::int64_t bench = 0;
+    std::vector<std::string> engines;
+    std::vector<std::string> models;
+    std::vector<std::string> machines;
+    std::vector<int> batches;
+    std::vector<int> threads;
+    bool published = false;
+    bool remove = false;
+    std::vector<std::string> merge;
+
+    std::optional<double> watts;
+    std::optional<double> idleWatts;
+    std::string wallLog;
+    std::string logStart;
+
+    std::string kind;
+    ui::ChartChoice chart;
+    bool plotChosen = false;
 };
 
 struct Options {
@@ -64,10 +87,10 @@ struct Options {
     std::string title;
     std::optional<int> photosPerSpecies;
     MapOptions map;
+    bool withoutComparison = false;
 
-    std::vector<std::string> engines = {defaultEngine};
-    std::vector<int> batches = {1, 4, 8, 16, 32};
-    double seconds = 1;
+    ui::BenchRequest bench = {{defaultEngine}, {defaultModel}};
+    CompareOptions compare;
 
     [[nodiscard]] RunChoice choice() const { return {model, engine, tileSide}; }
 };
@@ -83,6 +106,8 @@ int species(const Options& options);
 int evaluate(const Options& options);
 int exportProject(const Options& options);
 int bench(const Options& options);
+int compare(const Options& options);
+int check(const Options& options);
 int devices(const Options& options);
 int modelInfo(const Options& options);
 

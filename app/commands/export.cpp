@@ -18,7 +18,8 @@ int exportProject(const Options& options)
     const ui::Exported exported = runExport(open.project, open.survey,
                                             {options.kind, options.out, open.filter, open.mapSettings(options.map),
                                              static_cast<ui::MapMode>(options.map.mode), options.map.days, facts,
-                                             options.title, options.photosPerSpecies});
+                                             options.title, options.photosPerSpecies},
+                                            options.kind == "pdf" && !options.withoutComparison);
     printOutcome(
         options.format, {{"out", options.out}, {"kind", options.kind}, {"records", exported.records}},
         exported.failures,

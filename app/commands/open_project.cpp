@@ -1,12 +1,11 @@
 #include "app/commands/open_project.h"
 
+#include "app/commands/painting.h"
 #include "app/console/console.h"
 #include "app/jobs/export_job.h"
-
 #include "storage/survey/summary.h"
-#include "ui/window/application.h"
+#include "ui/report/comparison_section.h"
 
-#include <QGuiApplication>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -84,24 +83,13 @@ void withProgress(const std::string& label, const std::function<void(const Progr
     }});
 }
 
-ui::Exported runExport(const Project& project, const Survey& survey, const ui::ExportRequest& request)
+ui::Exported runExport(const Project& project, const Survey& survey, ui::ExportRequest request, bool withComparison)
 {
-    std::array<std::string, 3> words = {"weedscope", "-platform", "offscreen"};
-    std::array<char*, 4> arguments = {words[0].data(), words[1].data(), words[2].data(), nullptr};
-    int argumentCount = words.size();
-    std::optional<QGuiApplication> painting;
-    if (isPainted(request.kind)) {
-        // The desktop's theme would want a display.
-        qunsetenv("QT_QPA_PLATFORMTHEME");
-        // Qt's remarks on the missing desktop do not concern the user.
-        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& /*context*/, const QString& text) {
-            if (type == QtFatalMsg)
-                message(text.toStdString());
-        });
-        QGuiApplication::setDesktopSettingsAware(false);
-        painting.emplace(argumentCount, arguments.data());
-        ui::prepareLanguage();
-    }
+    std::optional<Painting> painting;
+    if (isPainted(request.kind))
+        painting.emplace();
+    if (withComparison)
+        request.comparison = ui::comparisonSectionOf(project);
     ui::Exported exported;
     withProgress("Exporting",
                  [&](const Progress& progress) { exported = exportSurvey(project, survey, request, progress); });

@@ -23,7 +23,8 @@ struct OpenProject {
 void withProgress(const std::string& label, const std::function<void(const Progress&)>& work);
 
 /// Also reports its failures and messages.
-ui::Exported runExport(const Project& project, const Survey& survey, const ui::ExportRequest& request);
+ui::Exported runExport(const Project& project, const Survey& survey, ui::ExportRequest request,
+                       bool withComparison = false);
 
 /// Prints the counts, with the failures in JSON, or the sentence.
 void printOutcome(console::Format format, console::Json counts, const std::vector<Failure>& failures,

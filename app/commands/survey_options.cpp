@@ -46,6 +46,16 @@ CLI::Option* addWordOption(CLI::App& command, const std::string& name, const std
         ->option_text("WORD");
 }
 
+CLI::Option* addUtcOffsetOption(CLI::App& command, std::optional<int>& seconds, const std::string& help)
+{
+    const auto take = [&seconds](const std::string& text) {
+        seconds = parseUtcOffset(text);
+        if (!seconds)
+            throw CLI::ValidationError("--utc-offset", "write it as +10:00 or -03:30");
+    };
+    return command.add_option_function<std::string>("--utc-offset", take, help)->option_text("+HH:MM[:SS]");
+}
+
 void addTileOptions(CLI::App& command, Options& options)
 {
     command.add_flag_callback(

@@ -10,6 +10,7 @@ namespace weedscope::commands {
 CLI::Option* addWordOption(CLI::App& command, const std::string& name, const std::vector<std::string>& words,
                            const std::function<void(int)>& take, const std::string& help);
 
+CLI::Option* addUtcOffsetOption(CLI::App& command, std::optional<int>& seconds, const std::string& help);
 void addTileOptions(CLI::App& command, Options& options);
 /// The runs, folder, dates and area.
 void addScopeOptions(CLI::App& command, FilterOptions& options);

@@ -1,18 +1,11 @@
 #pragma once
 
-#include "app/jobs/classifier.h"
-#include "engine/metrics/timing.h"
+#include "ui/session/bench_jobs.h"
 
 namespace weedscope {
 
-struct BenchJob {
-    std::vector<int> batches;
-    /// For each batch size.
-    double seconds = 1;
-    /// Where the figures are stored; empty for nowhere.
-    std::filesystem::path project;
-
-    void run(const Classifier& classifier, const std::function<void(const Timing&)>& sink) const;
-};
+/// Measures each model on each engine. Throws Error if the project or the labels cannot be had, and Cancelled, which
+/// keeps what has been measured.
+void runBench(const ui::BenchRequest& request, const ui::BenchListener& listener, const Progress& progress);
 
 } // namespace weedscope

@@ -14,11 +14,24 @@
 #include <chrono>
 
 namespace weedscope {
+namespace {
+
+// Isolated, so that a thread that waits here does not take up other photos meanwhile.
+template <class Work> void sideBySide(std::size_t count, const Work& work)
+{
+    if (count == 1)
+        work(0);
+    else
+        tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, work); });
+}
+
+} // namespace
 
 Classifier::Classifier(const RunChoice& choice)
     : m_file(openModel(choice.model))
     , m_engine(openEngine(choice.engine, m_file.model.graph))
     , m_run{choice, m_file.name(), m_file.hash, m_file.model.classes, m_file.model.scoreScale, m_engine->device().name}
+    , m_batch(m_engine->device().usefulBatch)
 {
 }
 
@@ -30,11 +43,15 @@ Classifier Classifier::again(const Run& run, const std::string& engine)
     return classifier;
 }
 
-Answer Classifier::answerFor(Box box, const Image& picture) const
+void Classifier::answer(const std::vector<Answer*>& answers, std::span<const std::uint8_t> pixels) const
 {
-    Answer answer{box, scoresOf(*m_engine, model().graph, picture.pixels), {}};
-    answer.prediction = predict(answer.scores, model().scoreScale);
-    return answer;
+    const std::vector<std::int32_t> scores = scoresOf(*m_engine, model().graph, pixels);
+    auto next = scores.begin();
+    for (Answer* each : answers) {
+        each->scores.assign(next, next + model().graph.scoreCount());
+        each->prediction = predict(each->scores, model().scoreScale);
+        next += model().graph.scoreCount();
+    }
 }
 
 Result Classifier::classifyTiles(const std::filesystem::path& file) const
@@ -45,28 +62,68 @@ Result Classifier::classifyTiles(const std::filesystem::path& file) const
     });
     const std::vector<Box> tiles = tilesOf(photo.facts.size, side);
     Result result{file, photo.facts, std::vector<Answer>(tiles.size())};
-    // Isolated, so that a thread that waits for its tiles does not decode another photo meanwhile.
-    tbb::this_task_arena::isolate([&] {
-        tbb::parallel_for(std::size_t{0}, tiles.size(), [&](std::size_t i) {
-            result.answers[i] = answerFor(tiles[i], cutOut(photo, tiles[i], inputSize()));
-        });
+    sideBySide((tiles.size() + m_batch - 1) / m_batch, [&](std::size_t group) {
+        std::vector<Answer*> answers;
+        std::vector<std::uint8_t> pixels;
+        for (std::size_t i = group * m_batch; i < std::min(tiles.size(), (group + 1) * m_batch); ++i) {
+            answers.emplace_back(&result.answers[i])->box = tiles[i];
+            const Image tile = cutOut(photo, tiles[i], inputSize());
+            pixels.insert(pixels.end(), tile.pixels.begin(), tile.pixels.end());
+        }
+        answer(answers, pixels);
     });
     return result;
 }
 
-std::variant<Result, Failure> Classifier::classifyOne(const FoundPhoto& found) const
+std::vector<FoundPhoto> Classifier::nextGroup(const PhotoSource& source) const
 {
-    if (const auto* failure = std::get_if<Failure>(&found))
-        return *failure;
-    const auto& file = std::get<std::filesystem::path>(found);
-    try {
-        if (m_run.choice.tileSide > 0)
-            return classifyTiles(file);
-        Photo photo = loadPhoto(file, inputSize());
-        return Result{file, std::move(photo.facts), {answerFor({}, photo.image)}};
-    } catch (const FileError& error) {
-        return Failure{file, error.reason()};
+    // Decoding more than this would hold back the results, and a stop, for longer than a full batch saves.
+    constexpr std::int64_t groupBytes = 8 * mebibyte;
+    const std::size_t wanted = m_run.choice.tileSide > 0 ? 1 : m_batch;
+    std::vector<FoundPhoto> group;
+    for (std::int64_t bytes = 0; group.size() < wanted && bytes < groupBytes;) {
+        std::optional<FoundPhoto> found = source();
+        if (!found)
+            break;
+        if (const auto* file = std::get_if<std::filesystem::path>(&*found); file != nullptr && wanted > 1)
+            bytes += stampOf(*file).bytes;
+        group.push_back(std::move(*found));
     }
+    return group;
+}
+
+std::vector<Classifier::Outcome> Classifier::classifyGroup(const std::vector<FoundPhoto>& group) const
+{
+    std::vector<Outcome> outcomes(group.size());
+    std::vector<Image> pictures(group.size());
+    sideBySide(group.size(), [&](std::size_t i) {
+        const auto* file = std::get_if<std::filesystem::path>(&group[i]);
+        try {
+            if (file == nullptr) {
+                outcomes[i] = std::get<Failure>(group[i]);
+            } else if (m_run.choice.tileSide > 0) {
+                outcomes[i] = classifyTiles(*file);
+            } else {
+                Photo photo = loadPhoto(*file, inputSize());
+                outcomes[i] = Result{*file, std::move(photo.facts), {Answer()}};
+                pictures[i] = std::move(photo.image);
+            }
+        } catch (const FileError& error) {
+            outcomes[i] = Failure{*file, error.reason()};
+        }
+    });
+    std::vector<Answer*> answers;
+    std::vector<std::uint8_t> pixels;
+    pixels.reserve(group.size() * model().graph.input.size());
+    for (std::size_t i = 0; i < group.size(); ++i) {
+        if (pictures[i].pixels.empty())
+            continue;
+        answers.push_back(std::get<Result>(outcomes[i]).answers.data());
+        pixels.insert(pixels.end(), pictures[i].pixels.begin(), pictures[i].pixels.end());
+    }
+    if (!answers.empty())
+        answer(answers, pixels);
+    return outcomes;
 }
 
 std::vector<HeatMap> Classifier::heatMaps(const SurveyPhoto& photo,
@@ -89,7 +146,8 @@ std::vector<HeatMap> Classifier::heatMaps(const SurveyPhoto& photo,
 void Classifier::classify(const PhotoSource& source, const OutcomeSink& sink, const std::stop_token& stop) const
 {
     using Clock = std::chrono::steady_clock;
-    using Outcome = std::variant<Result, Failure>;
+    using Group = std::vector<FoundPhoto>;
+
     // Enough that the other threads stay busy behind a slow photo or a write to the project.
     constexpr std::size_t inFlightPerThread = 32;
     constexpr std::size_t largestDelivery = 1024;
@@ -98,16 +156,18 @@ void Classifier::classify(const PhotoSource& source, const OutcomeSink& sink, co
     Outcomes gathered;
     Clock::time_point lastDelivery = Clock::now();
     const auto next = [&](tbb::flow_control& flow) {
-        std::optional<FoundPhoto> found = stop.stop_requested() ? std::nullopt : source();
-        if (!found)
+        Group group = stop.stop_requested() ? Group() : nextGroup(source);
+        if (group.empty())
             flow.stop();
-        return std::move(found).value_or(FoundPhoto());
+        return group;
     };
-    const auto gather = [&](Outcome outcome) {
-        if (auto* result = std::get_if<Result>(&outcome))
-            gathered.results.push_back(std::move(*result));
-        else
-            gathered.failures.push_back(std::get<Failure>(std::move(outcome)));
+    const auto gather = [&](std::vector<Outcome> outcomes) {
+        for (Outcome& outcome : outcomes) {
+            if (auto* result = std::get_if<Result>(&outcome))
+                gathered.results.push_back(std::move(*result));
+            else
+                gathered.failures.push_back(std::get<Failure>(std::move(outcome)));
+        }
         if (gathered.size() >= largestDelivery || Clock::now() - lastDelivery >= deliveryInterval) {
             sink(gathered);
             gathered = {};
@@ -115,11 +175,11 @@ void Classifier::classify(const PhotoSource& source, const OutcomeSink& sink, co
         }
     };
     tbb::parallel_pipeline(
-        inFlightPerThread * ThreadLimit::current(),
-        tbb::make_filter<void, FoundPhoto>(tbb::filter_mode::serial_in_order, next) &
-            tbb::make_filter<FoundPhoto, Outcome>(tbb::filter_mode::parallel,
-                                                  [this](const FoundPhoto& found) { return classifyOne(found); }) &
-            tbb::make_filter<Outcome, void>(tbb::filter_mode::serial_in_order, gather));
+        std::max<std::size_t>(2, inFlightPerThread / m_batch) * ThreadLimit::current(),
+        tbb::make_filter<void, Group>(tbb::filter_mode::serial_in_order, next) &
+            tbb::make_filter<Group, std::vector<Outcome>>(tbb::filter_mode::parallel,
+                                                          [this](const Group& group) { return classifyGroup(group); }) &
+            tbb::make_filter<std::vector<Outcome>, void>(tbb::filter_mode::serial_in_order, gather));
     if (gathered.size() > 0)
         sink(gathered);
 }

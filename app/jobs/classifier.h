@@ -35,14 +35,19 @@ public:
                                                 const std::vector<std::pair<Box, std::string>>& speciesInBoxes) const;
 
 private:
+    using Outcome = std::variant<Result, Failure>;
+
     [[nodiscard]] Size inputSize() const { return {model().graph.input.width, model().graph.input.height}; }
-    [[nodiscard]] std::variant<Result, Failure> classifyOne(const FoundPhoto& found) const;
+    [[nodiscard]] std::vector<FoundPhoto> nextGroup(const PhotoSource& source) const;
+    [[nodiscard]] std::vector<Outcome> classifyGroup(const std::vector<FoundPhoto>& group) const;
     [[nodiscard]] Result classifyTiles(const std::filesystem::path& file) const;
-    [[nodiscard]] Answer answerFor(Box box, const Image& picture) const;
+    /// Scores the pictures in one call, and fills in their answers.
+    void answer(const std::vector<Answer*>& answers, std::span<const std::uint8_t> pixels) const;
 
     ModelFile m_file;
     std::unique_ptr<Engine> m_engine;
     Run m_run;
+    std::size_t m_batch;
 };
 
 } // namespace weedscope

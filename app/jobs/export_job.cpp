@@ -12,6 +12,7 @@
 #include "ui/plots/matrix_plot.h"
 #include "ui/plots/plot_file.h"
 #include "ui/plots/species_plot.h"
+#include "ui/report/comparison_section.h"
 #include "ui/report/report.h"
 
 #include <fmt/core.h>
@@ -52,7 +53,7 @@ public:
                                                                           {"map", &Export::map},
                                                                           {"chart", &Export::chart},
                                                                           {"matrix", &Export::matrix}};
-        if (m_records.empty())
+        if (m_records.empty() && !isOnlyComparison())
             throw FileError(m_project.file(), select(m_survey).empty() ? "it has no photos to export"
                                                                        : "none of its photos passes the filter");
         if (ui::followsScopeOnly(m_request.kind) && m_request.filter != Filter{m_request.filter.scope})
@@ -73,6 +74,7 @@ public:
 
 private:
     [[nodiscard]] std::string extension() const { return caseFolded(m_request.out.extension().native()); }
+    [[nodiscard]] bool isOnlyComparison() const { return m_request.comparison && select(m_survey).empty(); }
     [[nodiscard]] bool asksForGeoJson() const
     {
         return m_request.kind == "treatment" && (extension() == ".geojson" || extension() == ".json");
@@ -171,7 +173,12 @@ private:
                           {},
                           {},
                           m_request.days,
-                          m_request.photosPerSpecies};
+                          m_request.photosPerSpecies,
+                          m_request.comparison.get()};
+        if (isOnlyComparison()) {
+            report.comparison->write(m_file, report.title);
+            return;
+        }
         report.ground = ground(m_request.map);
         if (m_request.map.planned)
             report.plan = m_request.map.plan;

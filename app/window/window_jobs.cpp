@@ -1,6 +1,8 @@
 #include "app/window/window_jobs.h"
 
 #include "app/console/installation.h"
+#include "app/jobs/bench_job.h"
+#include "app/jobs/check_job.h"
 #include "app/jobs/classify_job.h"
 #include "app/jobs/export_job.h"
 #include "engine/engines/registry.h"
@@ -35,7 +37,7 @@ HeatMap heatMap(const Run& run, const SurveyPhoto& photo, Box box, const std::st
 
 ui::Jobs windowJobs()
 {
-    return {bundledModels(), classify, exportSurvey, heatMap};
+    return {bundledModels(), classify, exportSurvey, heatMap, {runBench, runCheck}};
 }
 
 } // namespace weedscope

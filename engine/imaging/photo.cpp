@@ -2,7 +2,9 @@
 
 #include "engine/core/error.h"
 #include "engine/core/files.h"
+#include "engine/core/stopwatch.h"
 #include "engine/imaging/decoders.h"
+#include "engine/imaging/photo_times.h"
 
 #include <fmt/core.h>
 #include <opencv2/imgproc.hpp>
@@ -70,19 +72,26 @@ Image upright(Image image, int orientation)
     return image;
 }
 
-Photo load(const std::filesystem::path& file, const Wanted& wanted, bool resize)
+Photo load(const std::filesystem::path& file, const Wanted& wanted, bool resize, PhotoTimes* times = nullptr)
 {
     // Photos are shared among the threads, so OpenCV must not start more.
     [[maybe_unused]] static const bool singleThreaded = (cv::setNumThreads(0), true);
+    Stopwatch watch;
     const FileStamp stamp = stampOf(file);
     const std::string bytes = readFile(file, photoFileLimit);
+    std::string hash = contentHash(bytes);
+    const double loadMs = watch.lapMs();
     try {
         Decoded decoded = decode(bytes, wanted);
+        const double decodeMs = watch.lapMs();
         const int orientation = decoded.exif.orientation;
         if (resize)
             decoded.image = resized(std::move(decoded.image), storedTarget(decoded.fullSize, orientation, wanted));
-        return {{contentHash(bytes), turned(decoded.fullSize, orientation), std::move(decoded.exif.capture), stamp},
-                upright(std::move(decoded.image), orientation)};
+        Photo photo{{std::move(hash), turned(decoded.fullSize, orientation), std::move(decoded.exif.capture), stamp},
+                    upright(std::move(decoded.image), orientation)};
+        if (times != nullptr)
+            *times = {loadMs, decodeMs, watch.lapMs()};
+        return photo;
     } catch (const Error& error) {
         throw FileError(file, error.what());
     } catch (const std::bad_alloc&) {
@@ -142,6 +151,11 @@ Photo loadPhoto(const std::filesystem::path& file, const Wanted& wanted)
 Photo loadPhoto(const std::filesystem::path& file, Size size)
 {
     return loadPhoto(file, [size](Size /*full*/) { return size; });
+}
+
+Photo loadPhoto(const std::filesystem::path& file, Size size, PhotoTimes& times)
+{
+    return imaging::load(file, [size](Size /*full*/) { return size; }, true, &times);
 }
 
 Photo decodePhoto(const std::filesystem::path& file, const Wanted& wanted)

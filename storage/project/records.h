@@ -64,14 +64,4 @@ struct Outcomes {
     [[nodiscard]] std::size_t size() const { return results.size() + failures.size(); }
 };
 
-/// A time or power figure. Its origin goes wherever it goes.
-struct Figure {
-    int batch = 0;
-    int threads = 0;
-    std::string name;
-    std::optional<double> value;
-    std::string scope;
-    std::string origin;
-};
-
 } // namespace weedscope

@@ -131,16 +131,6 @@ std::vector<PhotoId> record(const Project& project, RunId run, const Outcomes& o
     return changed;
 }
 
-void record(const Project& project, RunId run, const std::vector<Figure>& figures)
-{
-    project.database().transaction([&] {
-        sql::Statement insert = project.database().prepare("INSERT INTO figures VALUES (?, ?, ?, ?, ?, ?, ?)");
-        for (const Figure& figure : figures)
-            insert.run(
-                {run, figure.batch, figure.threads, figure.name, orNull(figure.value), figure.scope, figure.origin});
-    });
-}
-
 void finishRun(const Project& project, RunId run)
 {
     project.database().prepare("UPDATE runs SET finished = strftime('%Y-%m-%dT%H:%M:%SZ') WHERE id = ?").run({run});

@@ -11,7 +11,7 @@ namespace weedscope {
 RunId startRun(const Project& project, const Run& run, const Paths& sources = {}, bool onlyNew = false);
 /// In one transaction. Returns the photos that changed.
 std::vector<PhotoId> record(const Project& project, RunId run, const Outcomes& outcomes);
-void record(const Project& project, RunId run, const std::vector<Figure>& figures);
+
 void finishRun(const Project& project, RunId run);
 
 /// Those that were given photos, oldest first.

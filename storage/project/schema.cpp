@@ -81,14 +81,62 @@ constexpr std::array migrations = {R"(
     CREATE TABLE edits (count INTEGER NOT NULL);
     INSERT INTO edits VALUES (0);
     CREATE TABLE failures (path TEXT PRIMARY KEY, reason TEXT NOT NULL);
-    CREATE TABLE figures (
-        run INTEGER NOT NULL REFERENCES runs,
-        batch INTEGER NOT NULL,
+    CREATE TABLE benches (id TEXT PRIMARY KEY, started TEXT NOT NULL, machine TEXT NOT NULL, system TEXT NOT NULL);
+    CREATE TABLE measurements (
+        id TEXT PRIMARY KEY,
+        bench TEXT NOT NULL REFERENCES benches ON DELETE CASCADE,
+        engine TEXT NOT NULL,
+        device TEXT NOT NULL,
+        driver TEXT NOT NULL,
+        model TEXT NOT NULL,
+        model_hash TEXT NOT NULL,
+        multiply_adds INTEGER NOT NULL,
+        batch INTEGER NOT NULL CHECK (batch > 0),
         threads INTEGER NOT NULL,
-        name TEXT NOT NULL,
-        value REAL,
+        time_origin TEXT NOT NULL,
+        time_scope TEXT NOT NULL,
+        samples INTEGER NOT NULL,
+        ms_per_image REAL NOT NULL,
+        ms_per_image_margin REAL,
+        p99_ms REAL,
+        p99_ms_margin REAL,
+        images_per_second REAL,
+        images_per_second_margin REAL,
+        quantiles_ms TEXT NOT NULL,
+        layers TEXT NOT NULL,
+        load_ms REAL,
+        decode_ms REAL,
+        resize_ms REAL,
+        transfer_ms REAL,
+        compute_ms REAL,
+        setup_ms REAL,
+        idle_started REAL NOT NULL,
+        idle_ended REAL NOT NULL,
+        clock_mhz REAL,
+        celsius REAL,
+        labels TEXT NOT NULL,
+        judged INTEGER NOT NULL,
+        accuracy REAL,
+        equals_reference INTEGER NOT NULL);
+    CREATE TABLE repeats (
+        measurement TEXT NOT NULL REFERENCES measurements ON DELETE CASCADE,
+        number INTEGER NOT NULL,
+        started REAL NOT NULL,
+        ended REAL NOT NULL,
+        samples_ms TEXT NOT NULL,
+        PRIMARY KEY (measurement, number));
+    CREATE TABLE powers (
+        measurement TEXT NOT NULL REFERENCES measurements ON DELETE CASCADE,
+        added REAL NOT NULL,
+        origin TEXT NOT NULL,
         scope TEXT NOT NULL,
-        origin TEXT NOT NULL CHECK (origin IN ('measured', 'simulated', 'entered', 'published', 'unavailable')));
+        meter TEXT NOT NULL,
+        reason TEXT NOT NULL,
+        watts REAL,
+        watts_margin REAL,
+        idle_watts REAL,
+        readings TEXT NOT NULL,
+        PRIMARY KEY (measurement, added));
 )"};
 
 std::int64_t checkedVersion(const sql::Database& database, const std::filesystem::path& file)

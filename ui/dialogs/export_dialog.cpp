@@ -1,7 +1,9 @@
 #include "ui/dialogs/export_dialog.h"
 
+#include "storage/bench/benches.h"
 #include "storage/export/weedcoco.h"
 #include "ui/dialogs/weedcoco_form.h"
+#include "ui/report/comparison_section.h"
 #include "ui/session/paths.h"
 #include "ui/widgets/labels.h"
 
@@ -32,6 +34,7 @@ ExportDialog::ExportDialog(Workspace& workspace, const MapChoice& map, const QSt
     , m_path(new QLineEdit)
     , m_title(new QLineEdit(toText(workspace.session.file().stem())))
     , m_treatment(new QCheckBox(tr("Include the treatment map")))
+    , m_comparison(new QCheckBox(tr("Include the device comparison")))
     , m_facts(new WeedCocoForm(workspace.session))
     , m_problem(headingLabel({}, 1))
 {
@@ -46,6 +49,9 @@ ExportDialog::ExportDialog(Workspace& workspace, const MapChoice& map, const QSt
     m_everything->setChecked(true);
     m_filtered->setEnabled(false);
     m_treatment->setChecked(workspace.session.mapSettings().planned || map.mode == MapMode::Treatment);
+
+    workspace.session.attempt([&] { m_comparison->setEnabled(!benchesOf(*workspace.session.project()).empty()); });
+    m_comparison->setChecked(m_comparison->isEnabled());
 
     m_path->setObjectName("path");
     auto* browseButton = new QPushButton(tr("Browse…"));
@@ -66,6 +72,7 @@ ExportDialog::ExportDialog(Workspace& workspace, const MapChoice& map, const QSt
     m_form->addRow(tr("To"), place);
     m_form->addRow(tr("T&itle"), m_title);
     m_form->addRow(QString(), m_treatment);
+    m_form->addRow(QString(), m_comparison);
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(m_form);
     layout->addWidget(m_facts, 1);
@@ -129,6 +136,7 @@ void ExportDialog::showKind()
     m_form->setRowVisible(m_description, !m_description->text().isEmpty());
     m_form->setRowVisible(m_title, kind() == "pdf");
     m_form->setRowVisible(m_treatment, kind() == "pdf");
+    m_form->setRowVisible(m_comparison, kind() == "pdf" && m_comparison->isEnabled());
     m_facts->setVisible(kind() == "weedcoco");
     layout()->activate();
     if (const int below = frameGeometry().bottom() - screen()->availableGeometry().bottom(); isVisible() && below > 0)
@@ -159,6 +167,8 @@ void ExportDialog::accept()
             throw Error(tr("The export needs a name.").toStdString());
         if (kind() == "weedcoco")
             request.facts = m_facts->facts();
+        if (kind() == "pdf" && m_comparison->isChecked())
+            request.comparison = comparisonSectionOf(*m_workspace.session.project());
     } catch (const Error& error) {
         m_problem->setText(toQt(error.what()));
         m_problem->show();

@@ -45,6 +45,7 @@ private:
     QLineEdit* m_path;
     QLineEdit* m_title;
     QCheckBox* m_treatment;
+    QCheckBox* m_comparison;
     WeedCocoForm* m_facts;
     QLabel* m_problem;
 };

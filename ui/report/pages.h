@@ -19,6 +19,8 @@ public:
 
     /// The next strip of this height, on a new page if it does not fit on this one.
     QRectF take(double height);
+    /// Starts a new page unless this much fits on this one.
+    void need(double height);
     void skip(double height) { m_top += height; }
     /// Starts a new page unless this much of what follows fits under it.
     void heading(const QString& text, double followedBy);
@@ -30,7 +32,6 @@ private:
     static constexpr double top = 56;
     static constexpr double bottom = 1052;
 
-    void need(double height);
     void drawFooter();
 
     QPainter& m_painter;

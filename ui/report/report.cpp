@@ -4,6 +4,7 @@
 #include "ui/plots/matrix_plot.h"
 #include "ui/plots/plot_file.h"
 #include "ui/plots/species_plot.h"
+#include "ui/report/comparison_section.h"
 #include "ui/report/gallery.h"
 
 #include <QDate>
@@ -219,6 +220,8 @@ std::vector<Failure> writeReport(const Survey& survey, const Report& report, con
         sections.addMethod();
         sections.addMaps(messages);
         sections.addAccuracy();
+        if (report.comparison != nullptr)
+            report.comparison->addTo(pages);
         failures = addGallery(pages, survey, records, report.photosPerSpecies, progress);
     });
     return failures;

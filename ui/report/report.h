@@ -5,6 +5,8 @@
 
 namespace weedscope::ui {
 
+class ComparisonSection;
+
 struct Report {
     QString title;
     Filter filter;
@@ -14,6 +16,8 @@ struct Report {
     /// Two days to compare, or none.
     std::vector<std::string> days;
     std::optional<int> photosPerSpecies;
+    /// Null for none.
+    const ComparisonSection* comparison = nullptr;
 };
 
 /// Writes the PDF of the filter's records, and returns the photos that it could not show. A map that it has to leave

@@ -4,11 +4,14 @@
 #include "engine/imaging/heat_map.h"
 #include "storage/survey/map_settings.h"
 #include "ui/plots/map_scene.h"
+#include "ui/session/bench_jobs.h"
 
 #include <array>
 
 // What the window and the command line ask of the application's jobs.
 namespace weedscope::ui {
+
+class ComparisonSection;
 
 struct ExportKind {
     enum class Output : std::uint8_t { File, Folder, Picture, Shapes };
@@ -58,6 +61,7 @@ struct ExportRequest {
     /// For the report; by default, the project's name.
     std::string title = {};
     std::optional<int> photosPerSpecies = {};
+    std::shared_ptr<const ComparisonSection> comparison = {};
 };
 
 struct Exported {
@@ -99,6 +103,7 @@ struct Jobs {
     std::function<std::vector<std::string>(const RunRequest&, const RunListener&, const std::stop_token&)> classify;
     std::function<Exported(const Project&, const Survey&, const ExportRequest&, const Progress&)> exportSurvey;
     std::function<HeatMap(const Run&, const SurveyPhoto&, Box, const std::string& species)> heatMap;
+    BenchJobs bench;
 };
 
 } // namespace weedscope::ui

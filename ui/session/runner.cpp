@@ -13,6 +13,17 @@ namespace weedscope::ui {
 namespace fs = std::filesystem;
 using Skip = RunRequest::Skip;
 
+namespace {
+
+std::string projectNameFor(const fs::path& firstPath)
+{
+    std::error_code absent;
+    const fs::path folder = settledPath(fs::is_directory(firstPath, absent) ? firstPath / "" : firstPath).parent_path();
+    return folder.has_filename() ? folder.filename().string() : "photos";
+}
+
+} // namespace
+
 Runner::Runner(Session& session, const Jobs& jobs, fs::path projectFolder)
     : m_session(session)
     , m_jobs(jobs)
@@ -38,11 +49,8 @@ const StoredRun* Runner::interrupted() const
     return isRunning() || last == runs.end() || last->finished ? nullptr : &*last;
 }
 
-fs::path Runner::unusedProjectName(const fs::path& firstPath) const
+fs::path Runner::unusedProjectFile(const std::string& name) const
 {
-    std::error_code absent;
-    const fs::path folder = settledPath(fs::is_directory(firstPath, absent) ? firstPath / "" : firstPath).parent_path();
-    const std::string name = folder.has_filename() ? folder.filename().string() : "photos";
     fs::path file = m_projectFolder / (name + projectExtension);
     for (int number = 2; isThere(file); ++number)
         file.replace_filename(name + " " + std::to_string(number) + projectExtension);
@@ -115,8 +123,8 @@ void Runner::startNext()
         return;
     Waiting run = std::move(m_waiting.front());
     m_waiting.pop_front();
-    run.request.project =
-        m_session.project() != nullptr ? m_session.file() : unusedProjectName(run.request.paths.front());
+    run.request.project = m_session.project() != nullptr ? m_session.file()
+                                                         : unusedProjectFile(projectNameFor(run.request.paths.front()));
     m_lane.add(tr("Naming photos"),
                [this, run = std::move(run)](const Progress& progress) { return work(run, progress); });
 }

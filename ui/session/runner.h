@@ -14,7 +14,8 @@ public:
     /// Photos that are added while no project is open get a new one in `projectFolder`.
     Runner(Session& session, const Jobs& jobs, std::filesystem::path projectFolder);
 
-    [[nodiscard]] const Lane& lane() const { return m_lane; }
+    /// Other work that is added to it takes its turn with the runs.
+    [[nodiscard]] Lane& lane() { return m_lane; }
     [[nodiscard]] bool isRunning() const { return m_lane.isBusy(); }
     /// The last run that stopped early, unless a later one has done its work.
     [[nodiscard]] const StoredRun* interrupted() const;
@@ -29,6 +30,8 @@ public:
     void continueRun(const std::string& engine);
     void cancel();
 
+    [[nodiscard]] std::filesystem::path unusedProjectFile(const std::string& name) const;
+
 private:
     struct Waiting {
         RunRequest request;
@@ -39,7 +42,6 @@ private:
     void startNext();
     Lane::News work(const Waiting& run, const Progress& progress);
     void started(const std::filesystem::path& project);
-    [[nodiscard]] std::filesystem::path unusedProjectName(const std::filesystem::path& firstPath) const;
 
     Session& m_session;
     const Jobs& m_jobs;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/session/errands.h"
+#include "ui/session/bencher.h"
+#include "ui/session/engine_list.h"
 #include "ui/session/records_model.h"
 
 namespace weedscope::ui {
@@ -22,6 +23,8 @@ struct Workspace {
     RecordsModel records{session};
     Runner runner;
     Errands errands{session, runner, jobs};
+    Bencher bencher{session, runner, errands, jobs.bench};
+    EngineList engines;
 };
 
 } // namespace weedscope::ui

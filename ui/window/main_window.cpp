@@ -1,5 +1,7 @@
 #include "ui/window/main_window.h"
 
+#include "storage/bench/benches.h"
+#include "ui/compare/compare_page.h"
 #include "ui/dialogs/export_dialog.h"
 #include "ui/dialogs/species_dialog.h"
 #include "ui/evaluate/evaluate_page.h"
@@ -30,19 +32,28 @@
 #include <QVBoxLayout>
 
 namespace weedscope::ui {
+namespace {
+
+enum Tab : std::uint8_t { ReviewTab, EvaluateTab, MapTab, CompareTab };
+
+} // namespace
 
 MainWindow::MainWindow(Workspace& workspace, QSettings& settings)
     : m_workspace(workspace)
     , m_settings(settings)
-    , m_chooser(new RunChooser(workspace.jobs.bundledModels))
+    , m_chooser(new RunChooser(workspace.jobs.bundledModels, workspace.engines))
     , m_pages(new QStackedWidget)
+    , m_tabs(new QTabWidget)
     , m_notices(new Notices(workspace))
 {
     m_files = new FileActions(workspace, settings, *m_chooser, *menuBar()->addMenu(tr("&File")), this);
     QMenu& edit = *menuBar()->addMenu(tr("&Edit"));
     QMenu& view = *menuBar()->addMenu(tr("&View"));
     addUndo(edit);
-    m_pages->addWidget(new WelcomePage({m_files->addFolder, m_files->addPhotos, m_files->openProject}));
+    auto* compare = new QAction(style()->standardIcon(QStyle::SP_ComputerIcon), tr("Compare devices"), this);
+    compare->setObjectName("compareDevices");
+    connect(compare, &QAction::triggered, this, [this] { turnTo(CompareTab); });
+    m_pages->addWidget(new WelcomePage({m_files->addFolder, m_files->addPhotos, m_files->openProject, compare}));
     m_pages->addWidget(makeSurveyPages(edit, view, *menuBar()->addMenu(tr("&Review"))));
     addThemes(view);
     addRunActions(*menuBar()->addMenu(tr("R&un")));
@@ -71,22 +82,19 @@ MainWindow::MainWindow(Workspace& workspace, QSettings& settings)
     connect(m_notices, &Notices::tilesWanted, this,
             [this](const Paths& photos) { m_workspace.runner.classifyOnly(photos, m_chooser->tiledChoice()); });
     connect(&workspace.session, &Session::surveyChanged, this, &MainWindow::showState);
+    connect(&workspace.session, &Session::projectChanged, this, &MainWindow::showFirstPage);
     connect(&workspace.runner.lane(), &Lane::busyChanged, this, &MainWindow::showState);
     showState();
 }
 
 QWidget* MainWindow::makeSurveyPages(QMenu& editMenu, QMenu& viewMenu, QMenu& reviewMenu)
 {
-    auto* tabs = new QTabWidget;
+    QTabWidget* tabs = m_tabs;
     tabs->setDocumentMode(true);
-    const auto turnTo = [tabs](int index) {
-        tabs->setCurrentIndex(index);
-        tabs->currentWidget()->setFocus();
-    };
-    const QStringList titles = {tr("Review"), tr("Evaluate"), tr("Map")};
+    const QStringList titles = {tr("Review"), tr("Evaluate"), tr("Map"), tr("Compare")};
     for (int index = 0; index < titles.size(); ++index)
         viewMenu.addAction(titles[index], Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + index), this,
-                           [=] { turnTo(index); });
+                           [=, this] { turnTo(index); });
     viewMenu.addSeparator();
 
     auto* review = new ReviewPage(m_workspace, reviewMenu, viewMenu);
@@ -95,23 +103,29 @@ QWidget* MainWindow::makeSurveyPages(QMenu& editMenu, QMenu& viewMenu, QMenu& re
     tabs->addTab(review, titles[0]);
     tabs->addTab(evaluate, titles[1]);
     tabs->addTab(m_map, titles[2]);
+    tabs->addTab(new ComparePage(m_workspace, m_settings), titles[3]);
     connect(
         tabs, &QTabWidget::tabBarClicked, this,
-        [=](int index) {
+        [this](int index) {
             if (index >= 0)
                 turnTo(index);
         },
         Qt::QueuedConnection);
-    connect(evaluate, &EvaluatePage::photosWanted, this, [=] { turnTo(0); });
+    connect(evaluate, &EvaluatePage::photosWanted, this, [this] { turnTo(ReviewTab); });
     connect(m_map, &MapPage::areaSelected, review, &ReviewPage::selectAll);
     connect(m_map, &MapPage::exportWanted, this, [this] { askToExport("treatment"); });
-    connect(m_map, &MapPage::photosWanted, this, [=](const Records& records) {
-        turnTo(0);
+    connect(m_map, &MapPage::photosWanted, this, [=, this](const Records& records) {
+        turnTo(ReviewTab);
         if (!records.empty())
             review->showRecords(records);
     });
 
     auto* sidebar = new Sidebar(m_workspace);
+    // The filter has no bearing on a bench, which needs the room.
+    connect(tabs, &QTabWidget::currentChanged, this, [this, sidebar](int index) {
+        sidebar->setVisible(index != CompareTab);
+        showState();
+    });
     // After a choice with the mouse, the next key is meant for the photos.
     connect(sidebar, &Sidebar::chosen, this, [tabs] { tabs->currentWidget()->setFocus(); });
     editMenu.addAction(tr("Select &all"), QKeySequence::SelectAll, review, &ReviewPage::selectAll);
@@ -127,8 +141,23 @@ QWidget* MainWindow::makeSurveyPages(QMenu& editMenu, QMenu& viewMenu, QMenu& re
     columns->setChildrenCollapsible(false);
     columns->setStretchFactor(1, 1);
     columns->setSizes({280, 1080});
-    columns->setFocusProxy(review);
+
     return columns;
+}
+
+void MainWindow::turnTo(int tab)
+{
+    m_tabs->setCurrentIndex(tab);
+    m_tabs->currentWidget()->setFocus();
+}
+
+void MainWindow::showFirstPage()
+{
+    const Project* project = m_workspace.session.project();
+    m_workspace.session.attempt([&] {
+        if (project != nullptr && m_workspace.survey().runs().empty() && !benchesOf(*project).empty())
+            turnTo(CompareTab);
+    });
 }
 
 void MainWindow::addUndo(QMenu& menu)
@@ -234,9 +263,12 @@ void MainWindow::showState()
 {
     const bool running = m_workspace.runner.isRunning();
     const bool hasRuns = !m_workspace.survey().runs().empty();
-    if (const int page = hasRuns ? 1 : 0; page != m_pages->currentIndex()) {
+    if (hasRuns && !std::exchange(m_hadRuns, true))
+        m_tabs->setCurrentIndex(ReviewTab);
+    m_hadRuns = hasRuns;
+    if (const int page = hasRuns || m_tabs->currentIndex() == CompareTab ? 1 : 0; page != m_pages->currentIndex()) {
         m_pages->setCurrentIndex(page);
-        m_pages->currentWidget()->setFocus();
+        (page == 0 ? m_pages->currentWidget() : m_tabs->currentWidget())->setFocus();
     }
     m_classify->setEnabled(hasRuns && !running);
     m_continue->setVisible(m_workspace.runner.interrupted() != nullptr);

@@ -6,6 +6,7 @@
 
 class QSettings;
 class QStackedWidget;
+class QTabWidget;
 
 namespace weedscope::ui {
 
@@ -35,6 +36,9 @@ protected:
 
 private:
     QWidget* makeSurveyPages(QMenu& editMenu, QMenu& viewMenu, QMenu& reviewMenu);
+    void turnTo(int tab);
+    /// A project that has only bench results opens on them.
+    void showFirstPage();
     void addUndo(QMenu& menu);
     void addRunActions(QMenu& menu);
     void addThemes(QMenu& menu);
@@ -48,6 +52,8 @@ private:
     QSettings& m_settings;
     RunChooser* m_chooser;
     QStackedWidget* m_pages;
+    QTabWidget* m_tabs;
+    bool m_hadRuns = false;
     Notices* m_notices;
     FileActions* m_files = nullptr;
     MapPage* m_map = nullptr;

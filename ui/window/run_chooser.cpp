@@ -1,9 +1,9 @@
 #include "ui/window/run_chooser.h"
 
-#include "engine/engines/registry.h"
 #include "engine/imaging/tiles.h"
 #include "ui/session/paths.h"
 
+#include <QAbstractItemView>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QFileDialog>
@@ -14,8 +14,9 @@
 
 namespace weedscope::ui {
 
-RunChooser::RunChooser(const std::vector<std::string>& bundledModels)
-    : m_models(new QComboBox)
+RunChooser::RunChooser(const std::vector<std::string>& bundledModels, EngineList& engines)
+    : m_engineList(engines)
+    , m_models(new QComboBox)
     , m_engines(new QComboBox)
     , m_tiled(new QCheckBox(tr("&Tiles of")))
     , m_tileSide(new QSpinBox)
@@ -34,15 +35,10 @@ RunChooser::RunChooser(const std::vector<std::string>& bundledModels)
     });
 
     m_engines->setObjectName("engines");
-    auto* engines = new QStandardItemModel(this);
-    for (const EngineListing& engine : listEngines()) {
-        auto* item = new QStandardItem(QString::fromStdString(engine.name));
-        item->setData(QString::fromStdString(engine.id), Qt::UserRole);
-        item->setEnabled(engine.available());
-        item->setToolTip(QString::fromStdString(engine.reason).toHtmlEscaped());
-        engines->appendRow(item);
-    }
-    m_engines->setModel(engines);
+    m_engines->setMinimumContentsLength(24);
+    m_engines->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    connect(&engines, &EngineList::changed, this, &RunChooser::listEngines);
+    listEngines();
 
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(8, 0, 8, 0);
@@ -61,6 +57,22 @@ RunChooser::RunChooser(const std::vector<std::string>& bundledModels)
     layout->addWidget(m_tiled);
     layout->addWidget(m_tileSide);
     setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
+}
+
+void RunChooser::listEngines()
+{
+    const QVariant chosen = m_engines->currentData();
+    auto* engines = new QStandardItemModel(m_engines);
+    for (const EngineListing& engine : m_engineList.engines()) {
+        auto* item = new QStandardItem(QString::fromStdString(engine.name));
+        item->setData(QString::fromStdString(engine.id), Qt::UserRole);
+        item->setEnabled(engine.available());
+        item->setToolTip(QString::fromStdString(engine.reason).toHtmlEscaped());
+        engines->appendRow(item);
+    }
+    m_engines->setModel(engines);
+    m_engines->setCurrentIndex(std::max(0, m_engines->findData(chosen)));
+    m_engines->view()->setMinimumWidth(m_engines->view()->sizeHintForColumn(0) + 30);
 }
 
 RunChoice RunChooser::choice() const
@@ -91,7 +103,9 @@ void RunChooser::chooseModel(const QString& nameOrFile)
 
 bool RunChooser::chooseEngine(const QString& id)
 {
-    const int row = m_engines->findData(id);
+    if (m_engines->findData(id) < 0)
+        m_engineList.complete();
+    const int row = m_engines->findData(id == "gpu:0" ? "gpu" : id);
     const bool usable = m_engines->model()
                             ->flags(m_engines->model()->index(row, 0))
                             .testFlags(Qt::ItemIsSelectable | Qt::ItemIsEnabled);

@@ -2,6 +2,8 @@
 
 #include "ui/session/jobs.h"
 
+#include "ui/session/engine_list.h"
+
 #include <QWidget>
 
 class QCheckBox;
@@ -15,7 +17,7 @@ class RunChooser : public QWidget {
     Q_OBJECT
 
 public:
-    explicit RunChooser(const std::vector<std::string>& bundledModels);
+    RunChooser(const std::vector<std::string>& bundledModels, EngineList& engines);
 
     [[nodiscard]] RunChoice choice() const;
     /// With tiles of the chosen size, even if they are not ticked.
@@ -28,8 +30,10 @@ public:
     bool chooseEngine(const QString& id);
 
 private:
+    void listEngines();
     void browseForModel();
 
+    EngineList& m_engineList;
     QComboBox* m_models;
     QComboBox* m_engines;
     QCheckBox* m_tiled;

@@ -1,0 +1,207 @@
+#include "engine/bench/trial.h"
+
+#include "engine/core/error.h"
+#include "engine/core/files.h"
+#include "engine/core/stopwatch.h"
+#include "engine/reference/reference_engine.h"
+
+#include <fmt/core.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <thread>
+
+namespace weedscope {
+namespace {
+
+constexpr std::size_t batchLimitBytes = 1024 * mebibyte;
+constexpr std::size_t sampleLimit = 20'000'000;
+constexpr double longestIdleSeconds = 30;
+constexpr double pulseMs = 50;
+constexpr int quantileSteps = 200;
+
+template <class T> std::vector<T> cycled(const std::vector<T>& values, std::size_t count)
+{
+    std::vector<T> result(count);
+    for (std::size_t i = 0; i < count; ++i)
+        result[i] = values[i % values.size()];
+    return result;
+}
+
+std::vector<double> sortedPerImage(std::vector<double> batchesMs, int batch)
+{
+    for (double& ms : batchesMs)
+        ms /= batch;
+    std::ranges::sort(batchesMs);
+    return batchesMs;
+}
+
+void addTimes(Measurement& measurement, const Samples& samples, const std::vector<double>& imagesPerSecond)
+{
+    std::vector<double> all;
+    std::vector<double> medians;
+    std::vector<double> tails;
+    for (const std::vector<double>& repeat : samples) {
+        const std::vector<double> sorted = sortedPerImage(repeat, measurement.batch);
+        medians.push_back(quantileOf(sorted, 0.5));
+        tails.push_back(quantileOf(sorted, 0.99));
+        std::inplace_merge(all.begin(), all.insert(all.end(), sorted.begin(), sorted.end()), all.end());
+    }
+    measurement.samples = std::ssize(all);
+    measurement.msPerImage = estimateOf(quantileOf(all, 0.5), medians);
+    measurement.p99Ms = estimateOf(quantileOf(all, 0.99), tails);
+    measurement.imagesPerSecond = meanOf(imagesPerSecond);
+    for (int step = 0; step <= quantileSteps; ++step)
+        measurement.quantilesMs.push_back(quantileOf(all, 1.0 * step / quantileSteps));
+}
+
+std::optional<double> meanReading(const std::vector<Sampled>& repeats, std::optional<double> Reading::* part)
+{
+    std::vector<double> values;
+    for (const Sampled& repeat : repeats)
+        for (const Reading& reading : repeat.readings)
+            if (reading.*part)
+                values.push_back(*(reading.*part));
+    return values.empty() ? std::nullopt : std::optional(meanOf(values).value);
+}
+
+} // namespace
+
+TrialPictures::TrialPictures(const Graph& graph, std::vector<std::uint8_t> pictures)
+    : pixels(std::move(pictures))
+    , scores(pixels.size() / graph.input.size() * graph.scoreCount())
+{
+    const std::size_t size = graph.input.size();
+    tbb::parallel_for(std::size_t{0}, pixels.size() / size, [&](std::size_t i) {
+        std::ranges::copy(referenceTensors(graph, std::span(pixels).subspan(i * size, size)).back(),
+                          &scores[i * graph.scoreCount()]);
+    });
+}
+
+Trial::Trial(Engine& engine, const Graph& graph, const TrialPictures& pictures, Meter& meter, TrialPlan plan)
+    : m_engine(engine)
+    , m_graph(graph)
+    , m_pictures(pictures)
+    , m_meter(meter)
+    , m_plan(std::move(plan))
+{
+
+    rest(m_meter.listing().lagSeconds + std::min(m_plan.seconds / 10, 1.0));
+    m_idlePeriod.start = unixSeconds();
+    m_idle = m_meter.during([this] { rest(longEnough(std::min(m_plan.seconds / 2, longestIdleSeconds))); });
+    m_idlePeriod.end = unixSeconds();
+}
+
+// An energy counter moves in steps, and gives no figure for a run of only a few of them.
+double Trial::longEnough(double seconds) const
+{
+    return std::max(seconds, std::min(6 * m_meter.listing().lagSeconds, 0.6));
+}
+
+void Trial::rest(double seconds) const
+{
+    for (const Stopwatch watch; watch.elapsedMs() < 1000 * seconds; m_plan.pulse())
+        std::this_thread::sleep_for(
+            std::chrono::duration<double, std::milli>(std::min(pulseMs, 1000 * seconds - watch.elapsedMs())));
+}
+
+Samples Trial::measure(Measurement& measurement) const
+{
+    const std::size_t batch = measurement.batch;
+    if (batch * m_graph.input.size() > batchLimitBytes)
+        throw Error(
+            fmt::format("a batch of {} is over the limit of {} MiB of pixels", batch, batchLimitBytes / mebibyte));
+    const std::vector<std::uint8_t> pixels = cycled(m_pictures.pixels, batch * m_graph.input.size());
+    const std::vector<std::int32_t> expected = cycled(m_pictures.scores, batch * m_graph.scoreCount());
+    std::vector<std::int32_t> scores(expected.size());
+    measurement.equalsReference = true;
+    const auto sample = [&](double seconds) {
+        std::vector<double> batchesMs;
+        const Stopwatch whole;
+        Stopwatch sincePulse;
+        do {
+            // So that scores left from the last batch cannot pass for this one's.
+            std::ranges::transform(expected, scores.begin(), std::bit_not());
+            const Stopwatch watch;
+            m_engine.classify(pixels, scores);
+            batchesMs.push_back(watch.elapsedMs());
+            if (scores != expected)
+                measurement.equalsReference = false;
+            if (sincePulse.elapsedMs() > pulseMs) {
+                m_plan.pulse();
+                sincePulse = {};
+            }
+        } while (whole.elapsedMs() < 1000 * seconds && batchesMs.size() < sampleLimit / m_plan.repeats);
+        return batchesMs;
+    };
+
+    // The first batch may compile kernels or touch new memory. A slow meter must then catch up with the load.
+    sample(0);
+    sample(m_meter.listing().lagSeconds + std::min(m_plan.seconds / 10, 5.0));
+    Samples samples;
+    std::vector<Sampled> sensors;
+    std::vector<double> imagesPerSecond;
+    for (int repeat = 0; repeat < m_plan.repeats; ++repeat) {
+        sensors.push_back(m_meter.during([&] {
+            const double start = unixSeconds();
+            const Stopwatch watch;
+            samples.push_back(sample(longEnough(m_plan.seconds / m_plan.repeats)));
+            imagesPerSecond.push_back(1000 * static_cast<double>(samples.back().size() * batch) / watch.elapsedMs());
+            measurement.repeats.push_back({start, unixSeconds()});
+        }));
+    }
+    addTimes(measurement, samples, imagesPerSecond);
+    addPower(measurement, sensors);
+    addProfile(measurement, pixels);
+    return samples;
+}
+
+// Apart from the timed run, since a clock on each layer slows it.
+void Trial::addProfile(Measurement& measurement, std::span<const std::uint8_t> pixels) const
+{
+    constexpr std::size_t enough = 101;
+    std::vector<Profile> profiles;
+    for (const Stopwatch watch;
+         profiles.empty() || (profiles.size() < enough && watch.elapsedMs() < 100 * m_plan.seconds); m_plan.pulse())
+        profiles.push_back(m_engine.profile(pixels));
+    const auto medianPerImage = [&](const auto& part) {
+        std::vector<double> values(profiles.size());
+        std::ranges::transform(profiles, values.begin(), part);
+        return quantileOf(sortedPerImage(values, measurement.batch), 0.5);
+    };
+    double computeMs = 0;
+    for (std::size_t layer = 0; layer < profiles[0].layerMs.size(); ++layer) {
+        const double ms = medianPerImage([layer](const Profile& profile) { return profile.layerMs[layer]; });
+        measurement.layers.push_back({m_graph.layers[layer].name, ms});
+        computeMs += ms;
+    }
+    measurement.stageMs[Transfer] = medianPerImage(&Profile::transferMs);
+    measurement.stageMs[Compute] = computeMs;
+}
+
+void Trial::addPower(Measurement& measurement, const std::vector<Sampled>& repeats) const
+{
+    measurement.idle = m_idlePeriod;
+    measurement.clockMhz = meanReading(repeats, &Reading::clockMhz);
+    measurement.celsius = meanReading(repeats, &Reading::celsius);
+    Power& power = measurement.power;
+    power.readings = m_idle.readings;
+    std::vector<double> watts;
+    for (const Sampled& repeat : repeats) {
+        power.readings.insert(power.readings.end(), repeat.readings.begin(), repeat.readings.end());
+        if (repeat.watts)
+            watts.push_back(*repeat.watts);
+        else
+            power.reason = repeat.reason;
+    }
+    if (watts.size() < repeats.size())
+        return;
+    const MeterListing meter = m_meter.listing();
+    power.origin = Origin::Measured;
+    power.scope = meter.scope;
+    power.meter = meter.name;
+    power.watts = meanOf(watts);
+    power.idleWatts = m_idle.watts;
+}
+
+} // namespace weedscope

@@ -1,0 +1,303 @@
+#include "ui/charts/chart.h"
+
+#include <QCoreApplication>
+
+#include <algorithm>
+#include <set>
+
+namespace weedscope::ui {
+namespace {
+
+using Figure = std::function<std::optional<Estimate>(const Measurement&)>;
+using enum Chart::Style;
+
+QString text(const std::string& utf8)
+{
+    return QString::fromStdString(utf8);
+}
+
+std::optional<Estimate> batchMs(const Measurement& row)
+{
+    return times(row.msPerImage, row.batch);
+}
+
+std::optional<Estimate> millijoules(const Measurement& row)
+{
+    return times(row.joulesPerImage(), 1000);
+}
+
+class Charts {
+    Q_DECLARE_TR_FUNCTIONS(Charts)
+
+public:
+    Charts(const Comparison& comparison, int batch) : m_comparison(comparison), m_batch(batch) {}
+
+    Chart time()
+    {
+        Chart chart =
+            againstBatch(tr("Median time per image (ms)"), &Measurement::msPerImage, tr("%1 ms an image"), false);
+        chart.logY = true;
+        chart.budget = Chart::Budget::SharedByBatch;
+        return chart;
+    }
+
+    Chart latency()
+    {
+        Chart chart = againstBatch(tr("Median time of a batch (ms)"), batchMs, tr("%1 ms"), false);
+        chart.logY = true;
+        chart.budget = Chart::Budget::OnY;
+        return chart;
+    }
+
+    Chart power()
+    {
+        return againstBatch(tr("Power (W)"), [](const Measurement& row) { return row.power.watts; }, tr("%1 W"), true);
+    }
+
+    Chart energy()
+    {
+        Chart chart = againstBatch(tr("Energy per image (mJ)"), millijoules, tr("%1 mJ an image"), true);
+        chart.logY = true;
+        return chart;
+    }
+
+    Chart distribution()
+    {
+        Chart chart{Traces, tr("Time of a batch (ms)"), tr("Batches done within it (%)"), true};
+        chart.budget = Chart::Budget::OnX;
+        eachAtBatch([&](const Series& series, const Measurement& row) {
+            for (std::size_t i = 0; i < row.quantilesMs.size(); ++i) {
+                const double percent = 100.0 * static_cast<double>(i) / static_cast<double>(row.quantilesMs.size() - 1);
+                const double ms = row.quantilesMs[i] * row.batch;
+                add(chart, series, series.name, row,
+                    {ms, {percent}, tr("%1% within %2 ms").arg(percent).arg(text(figureText(ms)))});
+            }
+        });
+        return chart;
+    }
+
+    Chart powerTrace()
+    {
+        Chart chart{Traces, tr("Seconds: idle, then each batch size in turn"), tr("Power (W)")};
+        chart.problem = noPower();
+        for (const Series& series : m_comparison) {
+            double seconds = 0;
+            const auto follow = [&](const Measurement& row, Period period, const QString& tip) {
+                for (const Reading& reading : row.power.readings)
+                    if (reading.watts && reading.time >= period.start && reading.time <= period.end + 0.01)
+                        add(chart, series, withPower(series, row), row,
+                            {seconds + reading.time - period.start,
+                             {*reading.watts},
+                             tip.arg(text(figureText(*reading.watts)))});
+                seconds += period.end - period.start;
+            };
+            follow(series.first(), series.first().idle, tr("%1 W at idle, before it"));
+            for (const Measurement& row : series.rows)
+                if (!row.repeats.empty())
+                    follow(row, {row.repeats.front().start, row.repeats.back().end}, tr("%1 W"));
+        }
+        return chart;
+    }
+
+    Chart layers()
+    {
+        Chart chart{Bars, {}, tr("Time per image (ms)")};
+        eachAtBatch([&](const Series& series, const Measurement& row) {
+            for (const LayerTime& layer : row.layers)
+                add(chart, series, series.name, row,
+                    {category(chart, text(layer.name)),
+                     {layer.ms},
+                     tr("%1: %2 ms an image").arg(text(layer.name), text(figureText(layer.ms)))});
+        });
+        return chart;
+    }
+
+    Chart stages()
+    {
+        const std::array names = {tr("Load"), tr("Decode"), tr("Resize"), tr("Transfer"), tr("Compute")};
+        Chart chart{StackedBars, {}, tr("Time per image (ms); load to resize on one thread")};
+        for (int stage = 0; stage < std::ssize(names); ++stage) {
+            Curve curve{names[stage], stage};
+            eachAtBatch([&](const Series& series, const Measurement& row) {
+                if (series.isPublished())
+                    return;
+                const double place = category(chart, text(series.name));
+                if (const std::optional<double> ms = row.stageMs[stage])
+                    curve.points.push_back(
+                        {place,
+                         {*ms},
+                         tipOf(series.name, row, tr("%1: %2 ms an image").arg(names[stage], text(figureText(*ms))))});
+            });
+            if (!curve.points.empty())
+                chart.curves.push_back(std::move(curve));
+        }
+        return chart;
+    }
+
+    Chart threads()
+    {
+        Chart chart{Lines, tr("Threads"), tr("Images a second")};
+        chart.problem = tr("Bench the CPU engine with several numbers of threads to see this.");
+        eachAtBatch([&](const Series& series, const Measurement& row) {
+            if (row.threads > 0 && row.imagesPerSecond)
+                add(chart, series, series.family, row,
+                    {1.0 * row.threads, *row.imagesPerSecond,
+                     tr("%1 images a second").arg(text(figureText(row.imagesPerSecond)))});
+        });
+        tickAtPoints(chart);
+        if (chart.xTicks.size() < 2)
+            chart.curves.clear();
+        return chart;
+    }
+
+    Chart accuracyLatency()
+    {
+        Chart chart = tradeOff(tr("Median time of a batch (ms)"), batchMs, tr("%1 ms"), false);
+        chart.budget = Chart::Budget::OnX;
+        return chart;
+    }
+
+    Chart accuracyEnergy() { return tradeOff(tr("Energy per image (mJ)"), millijoules, tr("%1 mJ an image"), true); }
+
+    /// Those that the chart has shown.
+    [[nodiscard]] QString batchesText() const
+    {
+        return m_shownBatches.size() == 1 ? tr(", batch %1").arg(*m_shownBatches.begin())
+               : m_shownBatches.empty()   ? QString()
+                                          : tr(", at each one's largest batch");
+    }
+
+    [[nodiscard]] QString nothingText() const
+    {
+        return m_comparison.empty() ? tr("Nothing has been measured yet.")
+                                    : tr("Nothing was measured at this batch size.");
+    }
+
+private:
+    [[nodiscard]] QString noPower() const
+    {
+        for (const Series& series : m_comparison)
+            if (const std::string& reason = series.first().power.reason; !reason.empty())
+                return tr("Power is unavailable: %1.").arg(text(reason));
+        return tr("Watts that were typed in have no course over time.");
+    }
+
+    static std::string withPower(const Series& series, const Measurement& row)
+    {
+        return series.isPublished() ? series.name : series.name + " (" + powerOriginText(row.power) + ")";
+    }
+
+    static QString tipOf(const std::string& name, const Measurement& row, const QString& value)
+    {
+        return tr("%1\nBatch %2: %3").arg(text(name), QString::number(row.batch), value);
+    }
+
+    static double category(Chart& chart, const QString& name)
+    {
+        const auto found = std::ranges::find(chart.xTicks, name, &std::pair<double, QString>::second);
+        return found != chart.xTicks.end() ? found->first : chart.xTicks.emplace_back(chart.xTicks.size(), name).first;
+    }
+
+    static void tickAtPoints(Chart& chart)
+    {
+        std::set<double> values;
+        for (const Curve& curve : chart.curves)
+            for (const ChartPoint& point : curve.points)
+                values.insert(point.x);
+        for (const double value : values)
+            chart.xTicks.emplace_back(value, QString::number(value));
+    }
+
+    void add(Chart& chart, const Series& series, const std::string& name, const Measurement& row,
+             ChartPoint point) const
+    {
+        auto curve = std::ranges::find(chart.curves, text(name), &Curve::name);
+        if (curve == chart.curves.end()) {
+            const auto kin =
+                std::ranges::count(m_comparison.data(), &series, series.isPublished(), &Series::isPublished);
+            curve = chart.curves.insert(curve, {text(name), static_cast<int>(kin), series.isPublished()});
+        }
+        point.tip = tipOf(name, row, point.tip);
+        curve->points.insert(std::ranges::upper_bound(curve->points, point.x, {}, &ChartPoint::x), std::move(point));
+    }
+
+    void eachAtBatch(const std::function<void(const Series&, const Measurement&)>& take)
+    {
+        for (const Series& series : m_comparison) {
+            const auto row =
+                std::ranges::find(series.rows, m_batch > 0 ? m_batch : series.rows.back().batch, &Measurement::batch);
+            if (row == series.rows.end())
+                continue;
+            m_shownBatches.insert(row->batch);
+            take(series, *row);
+        }
+    }
+
+    [[nodiscard]] Chart againstBatch(const QString& label, const Figure& figure, const QString& tip, bool ofPower) const
+    {
+        Chart chart{Lines, tr("Batch size"), label, true};
+        chart.problem = ofPower ? noPower() : QString();
+        for (const Series& series : m_comparison)
+            for (const Measurement& row : series.rows)
+                if (const std::optional<Estimate> value = figure(row))
+                    add(chart, series, ofPower ? withPower(series, row) : series.name, row,
+                        {1.0 * row.batch, *value, tip.arg(text(figureText(value)))});
+        tickAtPoints(chart);
+        return chart;
+    }
+
+    Chart tradeOff(const QString& label, const Figure& cost, const QString& tip, bool ofPower)
+    {
+        Chart chart{Points, label, tr("Accuracy (%)"), true};
+        chart.problem = tr("Bench with a labelled set to see accuracy.");
+        std::vector<ChartPoint> all;
+        eachAtBatch([&](const Series& series, const Measurement& row) {
+            const std::optional<Estimate> x = cost(row);
+            if (row.accuracy && !x)
+                chart.problem = noPower();
+            if (!row.accuracy || !x)
+                return;
+            all.push_back({x->value,
+                           {100 * *row.accuracy},
+                           tr("%1; %2% on %3")
+                               .arg(tip.arg(text(figureText(x))), QString::number(100 * *row.accuracy, 'f', 2),
+                                    text(row.labels))});
+            add(chart, series, ofPower ? withPower(series, row) : series.name, row, all.back());
+        });
+        std::ranges::sort(all, {}, [](const ChartPoint& point) { return std::pair(point.x, -point.y.value); });
+        for (const ChartPoint& point : all)
+            if (chart.best.empty() || point.y.value > chart.best.back().y.value)
+                chart.best.push_back(point);
+        return chart;
+    }
+
+    const Comparison& m_comparison;
+    int m_batch;
+    std::set<int> m_shownBatches;
+};
+
+} // namespace
+
+Chart chartOf(const Comparison& comparison, const ChartChoice& choice)
+{
+    constexpr std::array<Chart (Charts::*)(), chartKinds.size()> makers = {
+        &Charts::time,         &Charts::power,           &Charts::latency,       &Charts::energy,
+        &Charts::distribution, &Charts::powerTrace,      &Charts::layers,        &Charts::stages,
+        &Charts::threads,      &Charts::accuracyLatency, &Charts::accuracyEnergy};
+    Charts charts(comparison, choice.batch);
+    Chart chart = (charts.*makers.at(choice.kind))();
+    chart.title = QCoreApplication::translate("ChartKind", chartKinds.at(choice.kind).title) + charts.batchesText();
+    const bool hasRows = !chartKinds.at(choice.kind).ofOneBatch || !charts.batchesText().isEmpty();
+    if (comparison.empty() || !hasRows || chart.problem.isEmpty())
+        chart.problem = charts.nothingText();
+    // The values of bars run along the screen's x.
+    if (chart.hasBars()) {
+        chart.logY = choice.logX.value_or(false) && chart.style == Bars;
+    } else {
+        chart.logX = choice.logX.value_or(chart.logX);
+        chart.logY = choice.logY.value_or(chart.logY);
+    }
+    return chart;
+}
+
+} // namespace weedscope::ui

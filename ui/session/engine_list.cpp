@@ -1,0 +1,27 @@
+#include "ui/session/engine_list.h"
+
+#include "engine/cpu/cpu_engine.h"
+#include "engine/engines/registry.h"
+
+namespace weedscope::ui {
+
+EngineList::EngineList() : m_engines{{defaultEngine, cpuEngineName(), {}}}
+{
+    m_lane.add({}, [this](const Progress& /*progress*/) { return [this, engines = listEngines()] { take(engines); }; });
+}
+
+void EngineList::complete()
+{
+    if (!m_complete)
+        take(listEngines());
+}
+
+void EngineList::take(std::vector<EngineListing> engines)
+{
+    if (std::exchange(m_complete, true))
+        return;
+    m_engines = std::move(engines);
+    Q_EMIT changed();
+}
+
+} // namespace weedscope::ui
