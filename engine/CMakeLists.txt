@@ -35,6 +35,16 @@ add_library(weedscope_engine STATIC
     model/onnx_writer.cpp
     model/prediction.cpp
     model/validation.cpp
+    power/amdgpu.cpp
+    power/battery.cpp
+    power/ina.cpp
+    power/integrator.cpp
+    power/meter.cpp
+    power/nvml.cpp
+    power/processor_vitals.cpp
+    power/rapl.cpp
+    power/sampling_meter.cpp
+    power/sysfs.cpp
     reference/reference_engine.cpp
 )
 add_library(weedscope_onnx INTERFACE)
@@ -42,7 +52,7 @@ target_compile_definitions(weedscope_onnx INTERFACE ONNX_ML=1 ONNX_NAMESPACE=onn
 target_link_libraries(weedscope_onnx INTERFACE ${Onnx_LIBRARY} onnx_proto protobuf::libprotobuf)
 target_link_libraries(weedscope_engine
     PUBLIC fmt::fmt TBB::tbb
-    PRIVATE weedscope_simd weedscope_onnx PkgConfig::Basics nlohmann_json::nlohmann_json)
+    PRIVATE weedscope_simd weedscope_onnx PkgConfig::Basics nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 add_library(weedscope_opencv INTERFACE)
 target_include_directories(weedscope_opencv SYSTEM INTERFACE ${OpenCV_INCLUDE})
