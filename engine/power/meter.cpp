@@ -112,8 +112,11 @@ std::vector<MeterListing> listMeters(const std::filesystem::path& sysfs)
 std::unique_ptr<Meter> openMeter(const Device& device, const std::string& id, const std::filesystem::path& sysfs)
 {
     // Starting NVML wakes a laptop's sleeping card, whose draw would be blamed on the processor.
-    const bool withNvml = device.hardware == Hardware::Card || id.starts_with("nvml");
-    const std::vector<Sensor> sensors = findSensors(sysfs, withNvml);
+    const bool isCard = device.hardware == Hardware::Card;
+    std::vector<Sensor> sensors = findSensors(sysfs, isCard);
+    const auto isNamed = [&](const Sensor& sensor) { return sensor.listing.id == id; };
+    if (!isCard && !id.empty() && std::ranges::none_of(sensors, isNamed))
+        sensors = findSensors(sysfs, true);
     const Sensor* own = ownSensor(sensors, device);
     Sensor sensor = id.empty() ? bestSensor(sensors, device, own) : namedSensor(sensors, id);
 
