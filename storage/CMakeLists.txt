@@ -2,6 +2,10 @@ find_package(SQLite3 REQUIRED)
 pkg_check_modules(Gdal REQUIRED IMPORTED_TARGET gdal)
 
 add_library(weedscope_storage STATIC
+    bench/log_cells.cpp
+    bench/log_layout.cpp
+    bench/log_times.cpp
+    bench/wall_log.cpp
     export/dataset_export.cpp
     export/destination.cpp
     export/photo_files.cpp

@@ -31,15 +31,21 @@ target_compile_definitions(weedscope_fixtures
     PRIVATE WEEDSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
     PUBLIC WEEDSCOPE_PROGRAM_DIR="${PROJECT_BINARY_DIR}/bin")
 
+# It has NVML's name, so in a program that links it dlopen finds this and never the real one.
+add_library(fake_nvml SHARED engine/fake_nvml.cpp)
+set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY fake_nvml)
+
 add_qt_test(engine/tst_reference.cpp)
 add_qt_test(engine/tst_cpu_engine.cpp weedscope_random_graph weedscope_simd)
 add_qt_test(engine/tst_model_file.cpp weedscope_random_graph weedscope_onnx)
 add_qt_test(engine/tst_imaging.cpp)
 add_qt_test(engine/tst_geometry.cpp)
+add_qt_test(engine/tst_power.cpp fake_nvml)
 add_qt_test(storage/tst_labels.cpp)
 add_qt_test(storage/tst_project.cpp)
 add_qt_test(storage/tst_survey.cpp)
 add_qt_test(storage/tst_map.cpp)
+add_qt_test(storage/tst_wall_log.cpp)
 add_qt_test(app/tst_commands.cpp)
 add_qt_test(app/tst_survey_commands.cpp)
 add_qt_test(app/tst_exports.cpp)
