@@ -122,6 +122,8 @@ std::optional<LogDate> parseLogDate(std::string_view cell)
         date.fill(dayOf(numbers[yearFirst ? 0 : 1], std::to_string(month), numbers[yearFirst ? 1 : 0]));
     } else if (month == 0 && numbers.size() == 1 && numbers[0].size() == 8 && numbers[0].starts_with("20")) {
         date.fill(dayOf(numbers[0].substr(0, 4), numbers[0].substr(4, 2), numbers[0].substr(6)));
+    } else if (month == 0 && numbers.size() == 1 && numbers[0].size() == 5) {
+        date.fill(spreadsheetDayZero + std::chrono::days(std::stoi(numbers[0])));
     } else if (month == 0 && numbers.size() == 3) {
         date = {dayOf(numbers[2], numbers[1], numbers[0]), dayOf(numbers[2], numbers[0], numbers[1]),
                 dayOf(numbers[0], numbers[1], numbers[2])};
@@ -136,6 +138,7 @@ std::optional<LogDate> parseLogDate(std::string_view cell)
 std::optional<LogStamp> parseLogStamp(std::string_view cell)
 {
     static const std::regex compact(R"(^(20\d{6})[t _-]?(\d\d)(\d\d)(\d\d)(?!\d))");
+    static const std::regex yearLast(R"((.+) (\d+:\d\d:\d\d(?: [a-z]+)*) (\d{4}))");
     static const std::regex form(R"('?(.*?[^\d:])??(\d{1,4}):([0-5]?\d)(?::([0-5]?\d(?:[.,]\d+)?))?)"
                                  R"( *(?:([ap])\.? ?m\.?)? *(z|utc|gmt)? *([+-]\d\d?(?::?\d\d)?)?)");
     if (cell.size() > longestCell)
@@ -143,6 +146,8 @@ std::optional<LogStamp> parseLogStamp(std::string_view cell)
     std::string text = caseFolded(trimmed(cell));
     if (text.find(':') == std::string::npos)
         text = std::regex_replace(text, compact, "$1 $2:$3:$4");
+    else if (text[0] >= 'a') // As `date` prints it.
+        text = std::regex_replace(text, yearLast, "$1 $3 $2");
     std::smatch parts;
     if (!std::regex_match(text, parts, form))
         return std::nullopt;

@@ -30,6 +30,9 @@ struct LogNumber {
 
 std::optional<LogNumber> parseLogNumber(std::string_view cell);
 
+/// From which spreadsheets count days.
+inline constexpr std::chrono::sys_days spreadsheetDayZero = std::chrono::year(1899) / 12 / 30;
+
 /// The day that a date means as day-month-year, month-day-year and year-month-day, where it can be read so.
 using LogDate = std::array<std::optional<std::chrono::sys_days>, 3>;
 

@@ -16,7 +16,8 @@ using Columns = std::vector<std::size_t>;
 
 bool namesOtherQuantity(std::string_view heading)
 {
-    return mentions(heading, {"apparent", "reactive", "factor", "hour", "schein", "blind", "faktor", "%"}) ||
+    return mentions(heading, {"apparent", "reactive", "factor", "hour", "watthr", "kwh", "powerwh", "powerva", "schein",
+                              "blind", "faktor", "%"}) ||
            hasWord(heading, {"va", "kva", "var", "kvar", "pf", "wh", "kwh", "mwh", "ws", "h", "hr", "hrs", "dbm"}) ||
            (!wattsPerUnit(heading) && hasWord(heading, {"v", "mv", "a", "ma", "j", "voltage", "energy", "state"}));
 }
@@ -36,7 +37,9 @@ bool namesTime(std::string_view heading)
 
 bool isValue(const std::string& cell)
 {
-    return parseLogNumber(cell) || parseLogStamp(cell);
+    // "12V rail (W)" is a heading.
+    const std::optional<LogNumber> number = parseLogNumber(cell);
+    return (number && number->unit.size() <= std::string_view("watts").size()) || parseLogStamp(cell);
 }
 
 std::ptrdiff_t filledCells(const CsvRow& row)

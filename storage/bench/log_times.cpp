@@ -57,7 +57,7 @@ public:
             times.push_back(value * (value >= 1e9 ? 1 : secondsPerUnit(number->unit, times.size())));
         }
         const bool isUnix = times[0] >= 1e9;
-        // Spreadsheets count days from 1899-12-30; this is 2009 to 2091.
+        // A spreadsheet's day numbers, from 2009 to 2091.
         const bool isSerial = times[0] > 40000 && times[0] < 70000 && std::abs(times.back() - times[0]) < 7 &&
                               std::ranges::any_of(
                                   times, [](double time) { return time != std::floor(time); }) &&
@@ -71,7 +71,7 @@ public:
                 time /= 1000;
             if (isUnix && (time < 1e9 || time > 5e9))
                 throw m_column.fault(index, "is not a Unix time in seconds or milliseconds");
-            time = isSerial ? toUtc((time - 25569) * day, {}, index) : start + time;
+            time = isSerial ? toUtc(midnightOf(spreadsheetDayZero) + time * day, {}, index) : start + time;
         }
         return times;
     }
@@ -265,7 +265,7 @@ std::vector<double> readLogTimes(const LogColumn& column, const LogClock& clock,
     const std::string& first = column.cells[0].text;
     Times times =
         parseLogNumber(first) && !parseLogStamp(first) ? reader.fromNumbers(decimalMark) : reader.fromStamps();
-    if (times.size() > 2 && std::ranges::min(times) == std::ranges::max(times))
+    if (times.size() > 1 && std::ranges::min(times) == std::ranges::max(times))
         throw column.fault(0, "is the time of every row; save the log with its times in full");
     return times;
 }

@@ -64,6 +64,9 @@ private Q_SLOTS:
             {"month first", "Date,Time,W\n1/4/27,2:05:00 PM,12.5\n1/4/27,2:05:01 p.m.,13\n"},
             {"month names", "Time,W\n\"Mon, January 4th, 2027 14:05:00\",12.5\n04-JAN-27 14:05:01,13\n"},
             {"spreadsheet days", "Time,W\n46391.5868055556,12.5\n46391.5868171296,13\n"},
+            {"day number and time", "Date,Time,W\n46391,14:05:00,12.5\n46391,14:05:01,13\n"},
+            {"digits in a heading", "Time,PowerKWh,12V rail (W)\n14:05:00,1,12.5\n14:05:01,1,13\n"},
+            {"from a shell", "Mon Jan  4 14:05:00 2027,12.5\nMon Jan  4 02:05:01 PM UTC 2027,13\n"},
             {"newest first", "Time,W\n14:05:01,13\n14:05:00,12.5\n"},
             {"gaps", "Time,W\n14:04:59,0\n14:05:00,12.5\nTime,W\n14:05:01,13\n14:05:02,N/A\n14:05:03,\n14:0"},
         });
