@@ -6,6 +6,10 @@ add_library(weedscope_storage STATIC
     bench/benches.cpp
     bench/comparison.cpp
     bench/latex.cpp
+    bench/log_cells.cpp
+    bench/log_layout.cpp
+    bench/log_times.cpp
+    bench/wall_log.cpp
     bench/wall_power.cpp
     export/dataset_export.cpp
     export/destination.cpp
