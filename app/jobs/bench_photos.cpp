@@ -6,6 +6,7 @@
 #include "engine/metrics/timing.h"
 #include "storage/project/project.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace weedscope {

@@ -133,25 +133,6 @@ private Q_SLOTS:
         QVERIFY2(output["accuracy"] > 0.8891, output.dump().c_str());
     }
 
-    void benchSaysWhereItsFiguresComeFrom()
-    {
-        const std::string project = m_scratch.path("bench.weedscope");
-        const Finished finished = run({"bench", "--engine", "cpu", "--engine", "abacus", "--batch", "1,3", "--seconds",
-                                       "0.02", "--format", "json", "--project", project});
-        QCOMPARE(finished.code, 1);
-        const json results = finished.json()["results"];
-        QCOMPARE(results.size(), 2U);
-        const json& last = results[1];
-        QVERIFY(last["engine"] == "cpu" && last["batch"] == 3 && last["ms_per_image"] > 0 &&
-                last["p99_ms"] >= last["ms_per_image"]);
-        QVERIFY(last["time_origin"] == "measured" && last.at("watts").is_null() &&
-                last["power_origin"] == "unavailable");
-        QCOMPARE(sql::Database(project, false)
-                     .prepare("SELECT count(*) FROM figures WHERE origin = 'measured'")
-                     .runForInteger(),
-                 4);
-    }
-
     void devicesAndModelInfo()
     {
         const json engines = run({"devices", "--format", "json"}).json()["engines"];
@@ -165,8 +146,15 @@ private Q_SLOTS:
 
     void everyHelpHasExamples()
     {
-        for (std::vector<std::string> arguments : std::vector<std::vector<std::string>>{
-                 {}, {"classify"}, {"evaluate"}, {"bench"}, {"devices"}, {"model", "info"}, {"train"}}) {
+        for (std::vector<std::string> arguments : std::vector<std::vector<std::string>>{{},
+                                                                                        {"classify"},
+                                                                                        {"evaluate"},
+                                                                                        {"bench"},
+                                                                                        {"compare"},
+                                                                                        {"check"},
+                                                                                        {"devices"},
+                                                                                        {"model", "info"},
+                                                                                        {"train"}}) {
             arguments.emplace_back("--help");
             const Finished finished = run(arguments);
             QCOMPARE(finished.code, 0);

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "ui/charts/chart.h"
+#include "ui/charts/custom_plot.h"
 #include "ui/plots/drawing.h"
-
-#include <qcustomplot.h>
 
 namespace weedscope::ui {
 

@@ -9,6 +9,7 @@
 #include <QFileDialog>
 #include <QFormLayout>
 #include <QLineEdit>
+#include <QRegularExpression>
 
 namespace weedscope::ui {
 namespace {
@@ -62,7 +63,7 @@ private:
 double wattsIn(const QLineEdit& line)
 {
     bool isNumber = false;
-    const double watts = line.text().remove('W', Qt::CaseInsensitive).replace(',', '.').toDouble(&isNumber);
+    const double watts = line.text().remove("W", Qt::CaseInsensitive).replace(',', '.').toDouble(&isNumber);
     // 1,200 may be a thousand times 1.200.
     if (!isNumber || line.text().contains(QRegularExpression(R"(,\d{3}\b)")))
         throw Error(FormDialog::tr("Write the watts as a number, such as 41.5.").toStdString());

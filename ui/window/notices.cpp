@@ -106,7 +106,7 @@ Notices::Notices(Workspace& workspace) : m_workspace(workspace)
             notice->say({});
         lookForMissing();
     });
-    for (const Lane* lane : {&workspace.runner.lane(), &std::as_const(workspace.errands.lane())}) {
+    for (const Lane* lane : {&workspace.runner.lane(), &workspace.errands.lane()}) {
         connect(lane, &Lane::busyChanged, this, [this, lane] {
             if (lane->isBusy())
                 m_problem->say({});
