@@ -35,6 +35,19 @@ add_library(weedscope_engine STATIC
     model/onnx_writer.cpp
     model/prediction.cpp
     model/validation.cpp
+    opencl/api.cpp
+    opencl/devices.cpp
+    opencl/fusion.cpp
+    opencl/gpu_engine.cpp
+    opencl/loaded_plan.cpp
+    opencl/packing.cpp
+    opencl/plan.cpp
+    opencl/program_cache.cpp
+    opencl/slot.cpp
+    opencl/slot_pool.cpp
+    opencl/source.cpp
+    opencl/steps.cpp
+    opencl/tuning.cpp
     reference/reference_engine.cpp
 )
 add_library(weedscope_onnx INTERFACE)
@@ -43,6 +56,14 @@ target_link_libraries(weedscope_onnx INTERFACE ${Onnx_LIBRARY} onnx_proto protob
 target_link_libraries(weedscope_engine
     PUBLIC fmt::fmt TBB::tbb
     PRIVATE weedscope_simd weedscope_onnx PkgConfig::Basics nlohmann_json::nlohmann_json)
+
+find_package(OpenCL REQUIRED)
+file(GLOB kernels CONFIGURE_DEPENDS opencl/kernels/*.cl)
+add_custom_command(OUTPUT opencl_kernels.inc DEPENDS ${kernels} opencl/embed_kernels.cmake VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=opencl_kernels.inc -P ${CMAKE_CURRENT_SOURCE_DIR}/opencl/embed_kernels.cmake)
+target_sources(weedscope_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/opencl_kernels.inc)
+set_source_files_properties(opencl/source.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(weedscope_engine PRIVATE OpenCL::OpenCL)
 
 add_library(weedscope_opencv INTERFACE)
 target_include_directories(weedscope_opencv SYSTEM INTERFACE ${OpenCV_INCLUDE})

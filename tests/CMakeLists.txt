@@ -59,6 +59,7 @@ add_test(NAME onnxruntime_all_photos COMMAND ${witness} ${photos} 1 CONFIGURATIO
 set_tests_properties(onnxruntime_photos onnxruntime_all_photos PROPERTIES SKIP_RETURN_CODE 77)
 
 include(engine/neon.cmake)
+include(engine/opencl.cmake)
 
 add_test_program(benchmarks/imread_peer.cpp weedscope_opencv opencv_imgcodecs)
 add_test_program(benchmarks/popcount_peak.cpp weedscope_simd)

@@ -2,18 +2,37 @@
 
 #include "engine/core/error.h"
 #include "engine/cpu/cpu_engine.h"
+#include "engine/opencl/gpu_engine.h"
 #include "engine/reference/reference_engine.h"
 
 #include <fmt/core.h>
 
+#include <charconv>
+
 namespace weedscope {
+namespace {
+
+constexpr const char* noFpgaEngine = "this version has no FPGA engine";
+
+std::size_t gpuNumber(const std::string& id)
+{
+    const std::string_view digits = id == "gpu" ? "0" : std::string_view(id).substr(id.find(':') + 1);
+    std::size_t number = 0;
+    const auto [end, failure] = std::from_chars(digits.begin(), digits.end(), number);
+    if (failure != std::errc() || end != digits.end())
+        throw Error(fmt::format("there is no engine '{}': the N of gpu:N is a number from 'weedscope devices'", id));
+    return number;
+}
+
+} // namespace
 
 std::vector<EngineListing> listEngines()
 {
-    return {{"cpu", cpuEngineName(), ""},
-            {"reference", referenceEngineName, ""},
-            {"gpu", "GPU (OpenCL)", "this version has no OpenCL engine"},
-            {"fpga-sim", "Simulated FPGA", "this version has no FPGA engine"}};
+    std::vector<EngineListing> engines = {{"cpu", cpuEngineName(), ""}, {"reference", referenceEngineName, ""}};
+    for (EngineListing& engine : listGpuEngines())
+        engines.push_back(std::move(engine));
+    engines.push_back({"fpga-sim", "Simulated FPGA", noFpgaEngine});
+    return engines;
 }
 
 std::unique_ptr<Engine> openEngine(const std::string& id, const Graph& graph)
@@ -22,9 +41,10 @@ std::unique_ptr<Engine> openEngine(const std::string& id, const Graph& graph)
         return makeCpuEngine(graph);
     if (id == "reference")
         return makeReferenceEngine(graph);
-    for (const EngineListing& engine : listEngines())
-        if (engine.id == id.substr(0, id.find(':')) && !engine.available())
-            throw Error(fmt::format("the engine '{}' is not available: {}", id, engine.reason));
+    if (id == "gpu" || id.starts_with("gpu:"))
+        return makeGpuEngine(graph, {.device = gpuNumber(id)});
+    if (id == "fpga-sim")
+        throw Error(fmt::format("the engine '{}' is not available: {}", id, noFpgaEngine));
     throw Error(fmt::format("there is no engine '{}'; 'weedscope devices' lists them", id));
 }
 

@@ -10,6 +10,7 @@ namespace weedscope {
 
 inline constexpr const char* defaultEngine = "cpu";
 
+/// Loads the OpenCL drivers, which takes a moment.
 std::vector<EngineListing> listEngines();
 
 /// Throws Error if the engine is unknown or unavailable. The graph must be valid.

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/engines/device.h"
+#include "engine/opencl/api.h"
+
+namespace weedscope::opencl {
+
+struct FoundDevice {
+    cl::Device handle;
+    Device description;
+    /// Why the engine cannot run on it; empty when it can.
+    std::string reason;
+
+    [[nodiscard]] bool isProcessor() const { return description.hardware == Device::Hardware::Processor; }
+};
+
+struct FoundDevices {
+    /// Of every platform: cards first, then integrated GPUs, then the rest.
+    std::vector<FoundDevice> devices;
+    /// Why there are none, with the remedy.
+    std::string reason;
+};
+
+/// Loads the drivers.
+FoundDevices findDevices();
+
+} // namespace weedscope::opencl

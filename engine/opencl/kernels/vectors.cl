@@ -1,0 +1,95 @@
+// What every kernel shares. A vector holds LANES neighbouring channels of one pixel: 8 or 16.
+
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
+#define VECTOR(type) JOIN(type, LANES)
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("unroll")
+
+// PoCL's conversion functions work lane by lane, and its optimiser does not put the lanes together again.
+#if defined(__clang__) && LANES == 16
+#define CONVERT(type, vector) __builtin_convertvector(vector, VECTOR(type))
+#else
+#define CONVERT(type, vector) JOIN(convert_, VECTOR(type))(vector)
+#endif
+
+typedef VECTOR(uchar) Bytes;
+typedef VECTOR(int) Ints;
+typedef VECTOR(uint) Words;
+
+// The same for every kernel; one that has no use for a buffer gets a null pointer.
+#define ARGUMENTS                                                                                                      \
+    global const uchar *restrict input, global const uchar *restrict weights, global const Ints *restrict stage,       \
+        global const uchar *restrict shortcut, global uchar *restrict output, global uchar *restrict signs,            \
+        int pictures
+
+INLINE Ints larger(Ints a, Ints b)
+{
+    return a > b ? a : b;
+}
+
+INLINE Ints smaller(Ints a, Ints b)
+{
+    return a < b ? a : b;
+}
+
+// `whole` is a constant, which says that every vector of the tensor is full and aligned. Otherwise `count` is the number
+// of channels left in the pixel.
+INLINE Ints loadBytes(global const uchar* from, int count, bool whole)
+{
+    if (whole)
+        return CONVERT(int, *(global const Bytes*)from);
+    if (count >= LANES)
+        return CONVERT(int, VECTOR(vload)(0, from));
+    int lanes[LANES];
+    for (int lane = 0; lane < LANES; ++lane)
+        lanes[lane] = lane < count ? from[lane] : 0;
+    return VECTOR(vload)(0, lanes);
+}
+
+INLINE void storeBytes(Ints values, global uchar* to, int count, bool whole)
+{
+    if (whole) {
+        *(global Bytes*)to = CONVERT(uchar, values);
+    } else if (count >= LANES) {
+        VECTOR(vstore)(CONVERT(uchar, values), 0, to);
+    } else {
+        int lanes[LANES];
+        VECTOR(vstore)(values, 0, lanes);
+        for (int lane = 0; lane < count; ++lane)
+            to[lane] = lanes[lane];
+    }
+}
+
+// Stores a bit for each lane of a comparison, lowest lane first.
+INLINE void storeSigns(Ints positive, global uchar* to)
+{
+#if LANES == 16
+    // Each byte keeps a different bit, and the product adds eight bytes up in its highest.
+    const ulong2 bits = as_ulong2(CONVERT(char, positive)) & 0x8040201008040201UL;
+    to[0] = bits.x * 0x0101010101010101UL >> 56;
+    to[1] = bits.y * 0x0101010101010101UL >> 56;
+#else
+    const int8 bits = positive & (int8)(1, 2, 4, 8, 16, 32, 64, 128);
+    const int4 pairs = bits.lo | bits.hi;
+    *to = pairs.x | pairs.y | pairs.z | pairs.w;
+#endif
+}
+
+INLINE Ints lookUp(global const int* table, Ints values)
+{
+    int lanes[LANES];
+    VECTOR(vstore)(values, 0, lanes);
+    for (int lane = 0; lane < LANES; ++lane)
+        lanes[lane] = table[lanes[lane]];
+    return VECTOR(vload)(0, lanes);
+}
+
+// A full adder for each bit: adds a and b to `sum`, and returns the carries.
+INLINE Words addBits(Words* sum, Words a, Words b)
+{
+    const Words odd = a ^ b;
+    const Words carries = (odd & *sum) | (~odd & a);
+    *sum ^= odd;
+    return carries;
+}
