@@ -54,7 +54,8 @@ std::string describe(const cl::Error& error)
     };
 #undef NAMED
     const auto name = names.find(error.err());
-    return fmt::format("{} failed with {} ({})", error.what(), name == names.end() ? "the driver's own code" : name->second, error.err());
+    return fmt::format("{} failed with {} ({})", error.what(),
+                       name == names.end() ? "the driver's own code" : name->second, error.err());
 }
 
 } // namespace weedscope::opencl

@@ -67,7 +67,9 @@ FoundDevice examine(const cl::Platform& platform, const cl::Device& device)
     const bool isIntegrated = isGpu && ask<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY).value_or(CL_FALSE);
     Device description;
     description.name = fmt::format("{} (OpenCL {})", device.getInfo<CL_DEVICE_NAME>(),
-                                   isProcessor ? "CPU" : isGpu ? "GPU" : "accelerator");
+                                   isProcessor ? "CPU"
+                                   : isGpu     ? "GPU"
+                                               : "accelerator");
     description.driver = platform.getInfo<CL_PLATFORM_NAME>() + " " + device.getInfo<CL_DRIVER_VERSION>();
     description.hardware = isProcessor    ? Device::Hardware::Processor
                            : isIntegrated ? Device::Hardware::IntegratedGpu

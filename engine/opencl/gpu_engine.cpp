@@ -37,7 +37,8 @@ class GpuEngine : public Engine {
 public:
     GpuEngine(const FoundDevice& found, const Graph& graph, const GpuOptions& options)
         : m_device(found.description)
-        , m_loaded(loadPlan(found.handle, graph, options.tuning.value_or(found.isProcessor() ? processorTuning : gpuTuning),
+        , m_loaded(loadPlan(found.handle, graph,
+                            options.tuning.value_or(found.isProcessor() ? processorTuning : gpuTuning),
                             options.cacheFolder))
         , m_slots(m_loaded, options.chunkPictures.value_or(found.isProcessor() ? processorChunk : gpuChunk))
         , m_chunkBytes(m_slots.capacity() * graph.input.size())
@@ -132,8 +133,9 @@ std::unique_ptr<Engine> makeGpuEngine(const Graph& graph, const GpuOptions& opti
     const FoundDevices found = findDevices();
     const std::size_t count = found.devices.size();
     if (count > 0 && options.device >= count)
-        throw Error(fmt::format("there is no engine '{}': the last OpenCL device is gpu:{}; 'weedscope devices' lists them",
-                                idOf(options.device), count - 1));
+        throw Error(
+            fmt::format("there is no engine '{}': the last OpenCL device is gpu:{}; 'weedscope devices' lists them",
+                        idOf(options.device), count - 1));
     if (const std::string& reason = count == 0 ? found.reason : found.devices[options.device].reason; !reason.empty())
         throw Error(fmt::format("the engine '{}' is not available: {}", idOf(options.device), reason));
     const FoundDevice& device = found.devices[options.device];

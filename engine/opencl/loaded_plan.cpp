@@ -15,7 +15,8 @@ bool groupsFit(const LoadedPlan& loaded, const Source& source)
 {
     for (std::size_t i = 0; i < loaded.plan.steps.size(); ++i) {
         const cl::Kernel kernel(loaded.program, source.kernelNames[i].c_str());
-        if (std::cmp_less(kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(loaded.device), loaded.plan.steps[i].groupItems))
+        if (std::cmp_less(kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(loaded.device),
+                          loaded.plan.steps[i].groupItems))
             return false;
     }
     return true;
@@ -31,12 +32,13 @@ cl::Buffer upload(LoadedPlan& loaded, Bytes bytes)
 
 } // namespace
 
-LoadedPlan loadPlan(const cl::Device& device, const Graph& graph, Tuning tuning, const std::filesystem::path& cacheFolder)
+LoadedPlan loadPlan(const cl::Device& device, const Graph& graph, Tuning tuning,
+                    const std::filesystem::path& cacheFolder)
 {
     tuning.localBytes = std::min<std::size_t>(tuning.localBytes, device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>());
-    tuning.groupItems = static_cast<int>(
-        std::bit_floor(std::min<std::size_t>({static_cast<std::size_t>(tuning.groupItems), device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
-                                 device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0)})));
+    tuning.groupItems = static_cast<int>(std::bit_floor(std::min<std::size_t>(
+        {static_cast<std::size_t>(tuning.groupItems), device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
+         device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0)})));
     LoadedPlan loaded{device, cl::Context(device)};
     Source source;
     do {

@@ -25,6 +25,7 @@ struct LoadedPlan {
 };
 
 /// Keeps the tuning within the limits of the device, and of each kernel once it is compiled.
-LoadedPlan loadPlan(const cl::Device& device, const Graph& graph, Tuning tuning, const std::filesystem::path& cacheFolder);
+LoadedPlan loadPlan(const cl::Device& device, const Graph& graph, Tuning tuning,
+                    const std::filesystem::path& cacheFolder);
 
 } // namespace weedscope::opencl

@@ -45,7 +45,8 @@ Bytes packWeights(const Layer& layer, int inChannels, const Tiling& tiling, cons
     const std::size_t fanIn = layer.fanIn();
     if (layer.operation == Operation::BinaryConvolution)
         return arrange<std::uint32_t>(layer.outChannels(), units, tiling, tuning, [&](int channel, std::size_t unit) {
-            const auto pixel = std::span(layer.weights).subspan(channel * fanIn + unit / pixelUnits * inChannels, inChannels);
+            const auto pixel =
+                std::span(layer.weights).subspan(channel * fanIn + unit / pixelUnits * inChannels, inChannels);
             return signWord(pixel.subspan(unit % pixelUnits * 32));
         });
     const auto weightAt = [&](int channel, std::size_t unit) { return layer.weights[channel * fanIn + unit]; };

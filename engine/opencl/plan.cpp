@@ -28,7 +28,8 @@ void shareBuffers(Plan& plan)
     std::map<int, int> numbers = {{Plan::pictures, Plan::pictures}, {Plan::scores, Plan::scores}};
     const auto take = [&](int buffer, std::size_t step) {
         const BufferPlan& wanted = plan.buffers[buffer];
-        const auto free = std::ranges::find_if(busyUntil, [&](std::size_t last) { return last < step && !wanted.border; });
+        const auto free =
+            std::ranges::find_if(busyUntil, [&](std::size_t last) { return last < step && !wanted.border; });
         const auto number = static_cast<int>(free - busyUntil.begin());
         if (free == busyUntil.end()) {
             shared.push_back(wanted);
@@ -185,7 +186,7 @@ private:
     std::vector<Fusion> m_fusions;
     Plan m_plan;
     std::map<int, int> m_tensorBuffers;
-    std::map<int, int> m_signBuffers; ///< By the layer that reads them.
+    std::map<int, int> m_signBuffers;         ///< By the layer that reads them.
     std::map<int, std::size_t> m_lastWriters; ///< A step for each tensor.
 };
 

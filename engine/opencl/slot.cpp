@@ -22,7 +22,8 @@ Slot::Slot(const LoadedPlan& loaded, std::size_t capacity)
     const Plan& plan = loaded.plan;
     for (const BufferPlan& buffer : plan.buffers) {
         Bytes filling(capacity * buffer.pictureBytes + spareBytes, buffer.border.value_or(0));
-        m_buffers.emplace_back(loaded.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, filling.size(), filling.data());
+        m_buffers.emplace_back(loaded.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, filling.size(),
+                               filling.data());
     }
 
     const auto buffer = [&](std::optional<int> number) { return number ? m_buffers[*number] : cl::Buffer(); };

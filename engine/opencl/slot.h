@@ -5,8 +5,8 @@
 
 namespace weedscope::opencl {
 
-/// A queue with the buffers for one chunk of a batch. While one slot's kernels run, another's pictures are on their way.
-/// One thread uses a slot at a time.
+/// A queue with the buffers for one chunk of a batch. While one slot's kernels run, another's pictures are on their
+/// way. One thread uses a slot at a time.
 class Slot {
 public:
     Slot(const LoadedPlan& loaded, std::size_t capacity);
@@ -34,7 +34,8 @@ private:
     cl::CommandQueue m_queue;
     std::vector<cl::Buffer> m_buffers;
     std::vector<cl::Kernel> m_kernels;
-    /// Pinned memory, which a card reads and writes by itself. It stays mapped, and holds the scores, then the pictures.
+    /// Pinned memory, which a card reads and writes by itself. It stays mapped, and holds the scores, then the
+    /// pictures.
     cl::Buffer m_staging;
     std::int32_t* m_stagedScores = nullptr;
     std::uint8_t* m_stagedPixels = nullptr;

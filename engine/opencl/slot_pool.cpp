@@ -31,15 +31,17 @@ SlotPool::SlotPool(const LoadedPlan& loaded, std::size_t wantedCapacity) : m_loa
     const std::size_t memory = loaded.device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
     const std::size_t bufferLimit = loaded.device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
     if (loaded.constantBytes + pictureBytes > memory || largestBuffer > bufferLimit)
-        throw Error(fmt::format("{}: the model needs {} KiB of memory, with {} KiB in one buffer; the limits are {} and {}",
-                                loaded.device.getInfo<CL_DEVICE_NAME>(), (loaded.constantBytes + pictureBytes) >> 10,
-                                largestBuffer >> 10, memory >> 10, bufferLimit >> 10));
+        throw Error(
+            fmt::format("{}: the model needs {} KiB of memory, with {} KiB in one buffer; the limits are {} and {}",
+                        loaded.device.getInfo<CL_DEVICE_NAME>(), (loaded.constantBytes + pictureBytes) >> 10,
+                        largestBuffer >> 10, memory >> 10, bufferLimit >> 10));
 
     // The other half is left to the display and to other programs.
     const std::size_t budget = (memory - loaded.constantBytes) / 2;
     m_mostSlots = std::clamp<std::size_t>(budget / pictureBytes, 1, wantedSlots);
-    m_capacity = std::max<std::size_t>(
-        1, std::min({wantedCapacity, std::min(slotBytes, budget / m_mostSlots) / pictureBytes, bufferLimit / largestBuffer}));
+    m_capacity =
+        std::max<std::size_t>(1, std::min({wantedCapacity, std::min(slotBytes, budget / m_mostSlots) / pictureBytes,
+                                           bufferLimit / largestBuffer}));
 }
 
 SlotPool::Lease SlotPool::take()

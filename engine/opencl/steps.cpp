@@ -70,7 +70,8 @@ Step convolutionStep(const Layer& layer, Shape input, Shape output, const Tuning
 Step poolStep(const Layer& layer, Shape input, Shape output, const Tuning& tuning)
 {
     Step step = stepOf({"stage", "pool"}, tuning.groupItems);
-    step.pictureTasks = static_cast<std::size_t>(output.height) * output.width * divideUp(input.channels, tuning.lanes());
+    step.pictureTasks =
+        static_cast<std::size_t>(output.height) * output.width * divideUp(input.channels, tuning.lanes());
 
     KernelForm& form = step.form;
     defineOutput(form, layer.window, {output.height, output.width, input.channels});

@@ -26,7 +26,8 @@ Tiling processorTiling(const Layer& layer, Shape output, int units, const Tuning
 std::size_t localBytesOf(const Tiling& tiling, int lanes)
 {
     const int pixels = tiling.pixelItems * tiling.pixels;
-    return sizeof(std::uint32_t) * (pixels + pixels * (tiling.tileUnits | 1) + tiling.tileUnits * tiling.channelItems * lanes);
+    return sizeof(std::uint32_t) *
+           (pixels + pixels * (tiling.tileUnits | 1) + tiling.tileUnits * tiling.channelItems * lanes);
 }
 
 // With 128 work-items, a tile is 64 pixels by 64 channels, and each work-item has 32 sums in registers.

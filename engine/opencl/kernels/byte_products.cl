@@ -1,8 +1,8 @@
 // Int8 products on a processor, whose caches do the work of local memory. A run of each window's row is widened with
 // vector instructions first, so that the inner loop only loads, multiplies and adds.
 
-INLINE void OWN(addProducts)(VECTOR(NUMBER) sums[PIXELS][VECTORS], global const uchar* restrict input,
-                             global const uchar* restrict weights, int pictures, uint firstPixel)
+INLINE void OWN(addProducts)(VECTOR(NUMBER) sums[PIXELS][VECTORS], global const uchar* input,
+                             global const uchar* weights, int pictures, uint firstPixel)
 {
     global const uchar* windows[PIXELS];
     UNROLLED for (int p = 0; p < PIXELS; ++p)

@@ -1,48 +1,68 @@
-// Binary products on a processor. Without an instruction for it, a vector's popcount costs a dozen others, and a full
-// adder costs three. So eight words at a time go through a tree of adders, and only its carries are counted (Harley
-// and Seal's method).
+// Binary products on a processor. PoCL's popcount takes a vector apart, so the bits are counted with shifts and masks.
+// That costs ten instructions and a full adder only three, so sixteen words at a time go through a tree of adders, and
+// only what comes out of it is counted (Harley and Seal's method).
 
-// Adds the signs that differ from their weights in two units to `ones`, and returns the carries.
-INLINE Words OWN(addTwo)(Words* ones, global const uint* window, global const Words* weights, uint unit)
+INLINE Words OWN(differences)(global const uint* window, global const Words* weights, uint unit)
 {
-    return addBits(ones, weights[unit * VECTORS] ^ window[OWN(reach)(unit)],
-                   weights[(unit + 1) * VECTORS] ^ window[OWN(reach)(unit + 1)]);
+    return weights[unit * VECTORS] ^ window[OWN(reach)(unit)];
 }
 
-INLINE Words OWN(addFour)(Words* ones, Words* twos, global const uint* window, global const Words* weights, uint unit)
+// Each of these adds the differences of so many units to a count, and returns the carries. Bit i of the count, for each of
+// the 32 places in a word, is in count[i].
+INLINE Words OWN(addTwo)(Words* count, global const uint* window, global const Words* weights, uint unit)
 {
-    const Words first = OWN(addTwo)(ones, window, weights, unit);
-    return addBits(twos, first, OWN(addTwo)(ones, window, weights, unit + 2));
+    return addBits(&count[0], OWN(differences)(window, weights, unit), OWN(differences)(window, weights, unit + 1));
+}
+
+INLINE Words OWN(addFour)(Words* count, global const uint* window, global const Words* weights, uint unit)
+{
+    const Words first = OWN(addTwo)(count, window, weights, unit);
+    return addBits(&count[1], first, OWN(addTwo)(count, window, weights, unit + 2));
+}
+
+INLINE Words OWN(addEight)(Words* count, global const uint* window, global const Words* weights, uint unit)
+{
+    const Words first = OWN(addFour)(count, window, weights, unit);
+    return addBits(&count[2], first, OWN(addFour)(count, window, weights, unit + 4));
+}
+
+INLINE Words OWN(addSixteen)(Words* count, global const uint* window, global const Words* weights, uint unit)
+{
+    const Words first = OWN(addEight)(count, window, weights, unit);
+    return addBits(&count[3], first, OWN(addEight)(count, window, weights, unit + 8));
 }
 
 INLINE Words OWN(countDifferences)(global const uint* window, global const Words* weights)
 {
-    Words ones = 0;
-    Words twos = 0;
-    Words fours = 0;
-    Words count = 0;
+    // The units that fill no sixteen come first, while the count has room for their carries.
+    Words count[4] = {0, 0, 0, 0};
+    if (UNITS & 1)
+        count[0] = OWN(differences)(window, weights, 0);
+    if (UNITS & 2)
+        count[1] = OWN(addTwo)(count, window, weights, UNITS & 1);
+    if (UNITS & 4)
+        count[2] = OWN(addFour)(count, window, weights, UNITS & 3);
+    if (UNITS & 8)
+        count[3] = OWN(addEight)(count, window, weights, UNITS & 7);
+
+    Words sixteens = 0;
     // Unrolled, every address is a constant.
 #if UNITS <= 144
     UNROLLED
 #endif
-    for (uint unit = 0; unit < UNITS / 8 * 8; unit += 8) {
-        const Words first = OWN(addFour)(&ones, &twos, window, weights, unit);
-        count += popcount(addBits(&fours, first, OWN(addFour)(&ones, &twos, window, weights, unit + 4)));
-    }
-    count = 2 * count + popcount(fours);
-    if (UNITS & 4)
-        count += popcount(OWN(addFour)(&ones, &twos, window, weights, UNITS / 8 * 8));
-    count = 2 * count + popcount(twos);
-    if (UNITS & 2)
-        count += popcount(OWN(addTwo)(&ones, window, weights, UNITS / 4 * 4));
-    count = 2 * count + popcount(ones);
-    if (UNITS & 1)
-        count += popcount(weights[(UNITS - 1) * VECTORS] ^ window[OWN(reach)(UNITS - 1)]);
-    return count;
+    for (uint unit = UNITS & 15; unit < UNITS; unit += 16)
+        sixteens += addBytePairs(addNibblePairs(bitsInNibbles(OWN(addSixteen)(count, window, weights, unit))));
+
+    // A nibble holds at most 4 + 2 * 4, and a byte 24 + 4 * 24.
+    const Words low = addNibblePairs(bitsInNibbles(count[0]) + 2 * bitsInNibbles(count[1]));
+    const Words high = addNibblePairs(bitsInNibbles(count[2]) + 2 * bitsInNibbles(count[3]));
+    // A layer sums at most 65,535 signs, so neither half of a word overflows.
+    const Words halves = addBytePairs(low + 4 * high) + 16 * sixteens;
+    return (halves & 0xFFFF) + (halves >> 16);
 }
 
-INLINE void OWN(addProducts)(Words sums[PIXELS][VECTORS], global const uchar* restrict input,
-                             global const uchar* restrict weights, int pictures, uint firstPixel)
+INLINE void OWN(addProducts)(Words sums[PIXELS][VECTORS], global const uchar* input,
+                             global const uchar* weights, int pictures, uint firstPixel)
 {
     UNROLLED for (int p = 0; p < PIXELS; ++p) {
         global const uint* window = (global const uint*)input + OWN(origin)(firstPixel + p, pictures);

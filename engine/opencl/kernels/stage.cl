@@ -1,9 +1,9 @@
 // The end of every layer: turns a vector of sums into bytes, the next binary layer's signs, or scores.
 // Pixels are numbered through the whole batch.
 
-INLINE void OWN(finish)(Ints sums, uint pixel, int channel, global const Ints* restrict stage,
-                        global const uchar* restrict shortcut, global uchar* restrict output,
-                        global uchar* restrict signs)
+INLINE void OWN(finish)(Ints sums, uint pixel, int channel, global const Ints* stage,
+                        global const uchar* shortcut, global uchar* output,
+                        global uchar* signs)
 {
     const int count = CHANNELS - channel;
     // In the order of packStage(): scales, biases, offsets, shortcut scales and thresholds.

@@ -4,8 +4,8 @@
 // Neighbouring work-items read neighbouring global addresses. In local memory they also meet different banks: a row of
 // windowTile has an odd length, and weightTile holds everyone's first four lanes, then everyone's last four.
 
-INLINE void OWN(addProducts)(VECTOR(NUMBER) sums[PIXELS][VECTORS], global const uchar* restrict input,
-                             global const uchar* restrict weights, int pictures, local uint* origins,
+INLINE void OWN(addProducts)(VECTOR(NUMBER) sums[PIXELS][VECTORS], global const uchar* input,
+                             global const uchar* weights, int pictures, local uint* origins,
                              local NUMBER* windowTile, local JOIN(NUMBER, 4) * weightTile)
 {
     const uint item = get_local_id(0);

@@ -18,6 +18,7 @@ typedef VECTOR(int) Ints;
 typedef VECTOR(uint) Words;
 
 // The same for every kernel; one that has no use for a buffer gets a null pointer.
+// Only these are `restrict`: on an inlined function, it makes an intrinsic that Oclgrind 21.10 cannot run.
 #define ARGUMENTS                                                                                                      \
     global const uchar *restrict input, global const uchar *restrict weights, global const Ints *restrict stage,       \
         global const uchar *restrict shortcut, global uchar *restrict output, global uchar *restrict signs,            \
@@ -92,4 +93,21 @@ INLINE Words addBits(Words* sum, Words a, Words b)
     const Words carries = (odd & *sum) | (~odd & a);
     *sum ^= odd;
     return carries;
+}
+
+// The steps of a bit count. In each result, a nibble, a byte or half a word holds its own total.
+INLINE Words bitsInNibbles(Words bits)
+{
+    const Words pairs = bits - (bits >> 1 & 0x55555555);
+    return (pairs & 0x33333333) + (pairs >> 2 & 0x33333333);
+}
+
+INLINE Words addNibblePairs(Words nibbles)
+{
+    return (nibbles & 0x0F0F0F0F) + (nibbles >> 4 & 0x0F0F0F0F);
+}
+
+INLINE Words addBytePairs(Words bytes)
+{
+    return (bytes & 0x00FF00FF) + (bytes >> 8 & 0x00FF00FF);
 }

@@ -1,0 +1,101 @@
+// Our OpenCL engine and OpenCV DNN's OpenCL target, on the same device, taking turns. Both times run from pixels in the
+// host's memory to scores in it. Prints JSON.
+#include "engine/core/stopwatch.h"
+#include "engine/metrics/timing.h"
+#include "engine/model/model.h"
+#include "engine/opencl/gpu_engine.h"
+
+#include <nlohmann/json.hpp>
+#include <opencv2/core/ocl.hpp>
+#include <opencv2/dnn.hpp>
+
+#include <algorithm>
+#include <cstdio>
+
+using namespace weedscope;
+
+namespace {
+
+constexpr int rounds = 7;
+constexpr double turnMs = 300;
+
+double median(std::vector<double> values)
+{
+    std::ranges::sort(values);
+    return values[values.size() / 2];
+}
+
+template <class Work> double medianMs(Work work)
+{
+    std::vector<double> times;
+    for (const Stopwatch turn; turn.elapsedMs() < turnMs;) {
+        const Stopwatch call;
+        work();
+        times.push_back(call.elapsedMs());
+    }
+    return median(times);
+}
+
+cv::dnn::Net openPeer(const std::string& file, cv::dnn::Target target)
+{
+    cv::dnn::Net net = cv::dnn::readNetFromONNX(file);
+    net.setPreferableBackend(cv::dnn::DNN_BACKEND_OPENCV);
+    net.setPreferableTarget(target);
+    return net;
+}
+
+cv::Mat run(cv::dnn::Net& net, const cv::Mat& input)
+{
+    net.setInput(input);
+    return net.forward();
+}
+
+// OpenCV falls back to its processor code without a word.
+void checkPeer(cv::dnn::Net& peer, const std::string& file, const cv::Mat& input, const Device& ours)
+{
+    cv::dnn::Net plain = openPeer(file, cv::dnn::DNN_TARGET_CPU);
+    if (cv::norm(run(peer, input), run(plain, input), cv::NORM_RELATIVE | cv::NORM_L2) > 1e-3)
+        throw std::runtime_error("OpenCV's OpenCL target gives wrong scores");
+    if (!cv::ocl::useOpenCL() || !ours.name.starts_with(cv::ocl::Device::getDefault().name()))
+        throw std::runtime_error("OpenCV is not on " + ours.name + "; set OPENCV_OPENCL_DEVICE");
+    for (const std::string& name : peer.getLayerNames())
+        if (peer.getLayer(name)->type == "Convolution" &&
+            peer.getLayer(name)->preferableTarget != cv::dnn::DNN_TARGET_OPENCL)
+            throw std::runtime_error("OpenCV does not run " + name + " on OpenCL");
+}
+
+nlohmann::json compare(Engine& engine, const Graph& graph, const std::string& peerFile, int batch)
+{
+    const std::vector<std::uint8_t> pixels = noisePictures(graph.input, batch);
+    std::vector<std::int32_t> scores = scoresOf(engine, graph, pixels);
+    cv::Mat input({batch, graph.input.channels, graph.input.height, graph.input.width}, CV_32F);
+    cv::randu(input, 0, 1);
+    cv::dnn::Net peer = openPeer(peerFile, cv::dnn::DNN_TARGET_OPENCL);
+    checkPeer(peer, peerFile, input, engine.device());
+
+    std::vector<double> oursMs;
+    std::vector<double> peerMs;
+    for (int round = 0; round < rounds; ++round) {
+        oursMs.push_back(medianMs([&] { engine.classify(pixels, scores); }) / batch);
+        peerMs.push_back(medianMs([&] { run(peer, input); }) / batch);
+    }
+    return {{"batch", batch}, {"weedscope", median(oursMs)}, {"opencv", median(peerMs)}};
+}
+
+} // namespace
+
+// Arguments: our model, and the float32 network of its shape.
+int main(int argc, char** argv)
+try {
+    const std::vector<std::string> arguments(argv + 1, argv + argc);
+    const Graph graph = loadModel(arguments.at(0)).model.graph;
+    const std::unique_ptr<Engine> engine = makeGpuEngine(graph);
+    nlohmann::json output = {{"device", engine->device().name}, {"driver", engine->device().driver}};
+    for (const int batch : {1, 32})
+        output["results"].push_back(compare(*engine, graph, arguments.at(1), batch));
+    std::puts(output.dump().c_str());
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+}
