@@ -15,10 +15,11 @@ std::string_view kernelFile(const std::string& name)
     return files.at(name);
 }
 
-// A file comes once for each kernel that uses it, so OWN gives its functions different names each time.
+// A file comes once for each kernel that uses it, so OWN gives its functions different names each time. The numbers
+// are padded, because Oclgrind counts the local memory of step10 for step1 too.
 std::string textOf(const KernelForm& form, std::size_t number)
 {
-    std::string text = fmt::format("#define OWN(name) name##{}\n", number);
+    std::string text = fmt::format("#define OWN(name) name##{:05}\n", number);
     for (const auto& [name, value] : form.macros)
         text += fmt::format("#define {} {}\n", name, value);
     for (const std::string& file : form.files)
@@ -37,7 +38,7 @@ Source sourceOf(const Plan& plan)
         const std::size_t number = std::ranges::find(plan.steps, step.form, &Step::form) - plan.steps.begin();
         if (number == source.kernelNames.size())
             source.text += textOf(step.form, number);
-        source.kernelNames.push_back(fmt::format("step{}", number));
+        source.kernelNames.push_back(fmt::format("step{:05}", number));
     }
     return source;
 }

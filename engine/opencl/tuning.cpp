@@ -37,8 +37,8 @@ Tiling gpuTiling(Shape output, int units, const Tuning& tuning)
     Tiling tiling;
     tiling.channelItems = std::min({8, static_cast<int>(std::bit_ceil(vectors)), tuning.groupItems});
     tiling.pixelItems = tuning.groupItems / tiling.channelItems;
-    // A dense layer has one pixel a picture, too few to give each work-item several.
-    tiling.pixels = output.height * output.width == 1 ? 1 : 4;
+    // A dense or very small layer has too few pixels to give each work-item several.
+    tiling.pixels = output.height * output.width < 16 ? 1 : 4;
     tiling.tileUnits = std::min(units, 36);
     while (localBytesOf(tiling, tuning.lanes()) > tuning.localBytes && tiling.tileUnits * tiling.pixelItems > 1) {
         if (tiling.tileUnits > 4 || tiling.pixelItems == 1)

@@ -1,9 +1,11 @@
-// Our OpenCL engine and OpenCV DNN's OpenCL target, on the same device, taking turns. Both times run from pixels in the
-// host's memory to scores in it. Prints JSON.
+// Our OpenCL engine and float32 networks of the same shape, on the same device, taking turns. Every time runs from
+// pixels in the host's memory to scores in it. Prints JSON.
 #include "engine/core/stopwatch.h"
 #include "engine/metrics/timing.h"
 #include "engine/model/model.h"
+#include "engine/opencl/devices.h"
 #include "engine/opencl/gpu_engine.h"
+#include "tests/benchmarks/clblast_network.h"
 
 #include <nlohmann/json.hpp>
 #include <opencv2/core/ocl.hpp>
@@ -11,8 +13,11 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <functional>
+#include <map>
 
 using namespace weedscope;
+using test::ClblastNetwork;
 
 namespace {
 
@@ -25,7 +30,7 @@ double median(std::vector<double> values)
     return values[values.size() / 2];
 }
 
-template <class Work> double medianMs(Work work)
+double medianMs(const std::function<void()>& work)
 {
     std::vector<double> times;
     for (const Stopwatch turn; turn.elapsedMs() < turnMs;) {
@@ -73,13 +78,27 @@ nlohmann::json compare(Engine& engine, const Graph& graph, const std::string& pe
     cv::dnn::Net peer = openPeer(peerFile, cv::dnn::DNN_TARGET_OPENCL);
     checkPeer(peer, peerFile, input, engine.device());
 
-    std::vector<double> oursMs;
-    std::vector<double> peerMs;
-    for (int round = 0; round < rounds; ++round) {
-        oursMs.push_back(medianMs([&] { engine.classify(pixels, scores); }) / batch);
-        peerMs.push_back(medianMs([&] { run(peer, input); }) / batch);
-    }
-    return {{"batch", batch}, {"weedscope", median(oursMs)}, {"opencv", median(peerMs)}};
+    const cl::Device device = opencl::findDevices().devices.at(0).handle;
+    ClblastNetwork convgemm(device, graph, batch, ClblastNetwork::Method::Convgemm);
+    ClblastNetwork im2col(device, graph, batch, ClblastNetwork::Method::Im2col);
+
+    const std::map<std::string, std::function<void()>> contenders = {
+        {"weedscope", [&] { engine.classify(pixels, scores); }},
+        {"OpenCV DNN", [&] { run(peer, input); }},
+        {"CLBlast, Convgemm", [&] { convgemm.run(); }},
+        {"CLBlast, Im2col and Gemm", [&] { im2col.run(); }}};
+    // The first call compiles kernels.
+    for (const auto& [name, work] : contenders)
+        work();
+    std::map<std::string, std::vector<double>> times;
+    for (int round = 0; round < rounds; ++round)
+        for (const auto& [name, work] : contenders)
+            times[name].push_back(medianMs(work) / batch);
+
+    nlohmann::json result = {{"batch", batch}};
+    for (const auto& [name, ms] : times)
+        result["ms_per_image"][name] = median(ms);
+    return result;
 }
 
 } // namespace

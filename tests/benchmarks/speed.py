@@ -70,6 +70,25 @@ def measure_engine(scratch: Path) -> None:
     print(f"  binary multiply-adds over the whole time: {share:.0%} of the popcount peak, {peak / 1e9:.0f} Gbit/s")
 
 
+def measure_gpu(scratch: Path) -> None:
+    info = output_of(WEEDSCOPE, "model", "info", "--format", "json")
+    float_file = scratch / "float32.onnx"
+    write_float(info, float_file)
+    engine = next(each for each in output_of(WEEDSCOPE, "devices", "--format", "json")["engines"] if each["id"] == "gpu")
+    if not engine["available"]:
+        print(f"skipped the OpenCL engine: {engine['reason']}")
+        return
+    # Without these, OpenCV takes only Intel's GPUs, and otherwise runs its processor code.
+    os.environ.setdefault("OPENCV_DNN_OPENCL_ALLOW_ALL_DEVICES", "1")
+    os.environ.setdefault("OPENCV_OPENCL_DEVICE", ":CPU:" if engine["name"].endswith("CPU)") else ":GPU:")
+    output = output_of(HELPERS / "opencl_peer", info["file"], float_file)
+    print(f"{output['device']}, {output['driver']}: ms a photo, with transfers")
+    for each in output["results"]:
+        times = each["ms_per_image"]
+        for name, ms in sorted(times.items(), key=lambda item: item[1]):
+            print(f"  batch {each['batch']:2}  {name:26}{ms:8.3f} ms {ms / times['weedscope']:7.1f} x weedscope's time")
+
+
 def folder_of(photos: list[Path], count: int, folder: Path) -> Path:
     folder.mkdir()
     for number, photo in enumerate(islice(cycle(photos), count)):
@@ -125,10 +144,16 @@ def measure_project(photos: list[Path], scratch: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data", help="holds deepweeds/test")
-    data = parser.parse_args().data
+    parser.add_argument("--only", choices=["cpu", "gpu"], help="measure one engine, and nothing else")
+    arguments = parser.parse_args()
+    data = arguments.data
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        measure_engine(scratch)
+        for engine, measure in {"cpu": measure_engine, "gpu": measure_gpu}.items():
+            if arguments.only in (None, engine):
+                measure(scratch)
+        if arguments.only:
+            return
         photos = sorted((data / "deepweeds/test").glob("*.jpg"))
         if not photos:
             print(f"skipped the rest: no photos in {data}/deepweeds/test")

@@ -16,16 +16,20 @@ std::unique_ptr<Engine> open(const Graph& graph, const opencl::Tuning& tuning)
     return makeGpuEngine(graph, {.cacheFolder = {}, .tuning = tuning, .chunkPictures = 3});
 }
 
-std::string checkGraphs(int count, const opencl::Tuning& tuning)
+// Each check returns the device's name.
+std::string checkGraph(const Graph& graph, const opencl::Tuning& tuning)
+{
+    const std::unique_ptr<Engine> engine = open(graph, tuning);
+    if (const std::string difference = test::differenceFromReference(*engine, graph); !difference.empty())
+        throw std::runtime_error(difference);
+    return engine->device().name;
+}
+
+std::string checkRandomGraphs(int count, const opencl::Tuning& tuning)
 {
     std::string device;
-    for (int seed = 0; seed <= count; ++seed) {
-        const Graph graph = seed < count ? test::randomModel(seed).graph : test::awkwardGraph();
-        const std::unique_ptr<Engine> engine = open(graph, tuning);
-        if (const std::string difference = test::differenceFromReference(*engine, graph); !difference.empty())
-            throw std::runtime_error(fmt::format("graph {}: {}", seed, difference));
-        device = engine->device().name;
-    }
+    for (int seed = 0; seed < count; ++seed)
+        device = checkGraph(test::randomModel(seed).graph, tuning);
     return device;
 }
 
@@ -48,7 +52,7 @@ void listAndOpen(const std::string& id)
 
 } // namespace
 
-// Arguments: open ENGINE; or a tuning, gpu or processor, and then graphs COUNT or model FILE.
+// Arguments: open ENGINE; or a tuning, gpu or processor, and then random COUNT, model FILE or awkward.
 int main(int argc, char** argv)
 try {
     const std::vector<std::string> arguments(argv + 1, argv + argc);
@@ -57,9 +61,10 @@ try {
         return 0;
     }
     const opencl::Tuning tuning = arguments.at(0) == "gpu" ? opencl::gpuTuning : opencl::processorTuning;
-    fmt::print("{} equals the reference\n", arguments.at(1) == "graphs"
-                                                ? checkGraphs(std::stoi(arguments.at(2)), tuning)
-                                                : checkModel(arguments.at(2), tuning));
+    const std::string device = arguments.at(1) == "random"  ? checkRandomGraphs(std::stoi(arguments.at(2)), tuning)
+                               : arguments.at(1) == "model" ? checkModel(arguments.at(2), tuning)
+                                                            : checkGraph(test::awkwardGraph(), tuning);
+    fmt::print("{} equals the reference\n", device);
     return 0;
 } catch (const std::exception& error) {
     std::puts(error.what());

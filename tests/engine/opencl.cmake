@@ -15,14 +15,21 @@ set_tests_properties(tst_gpu_engine_full PROPERTIES
     TIMEOUT 3600 ENVIRONMENT "WEEDSCOPE_FULL_TEST=1;QTEST_FUNCTION_TIMEOUT=3600000")
 
 # Oclgrind's exit code ignores what it finds, so these pass only when our own line is all that is printed.
-function(add_oclgrind_test name)
-    add_test(NAME oclgrind_${name} COMMAND ${OCLGRIND} --check-api --data-races --uniform-writes $<TARGET_FILE:gpu_check> ${ARGN})
+function(add_oclgrind_test name checks)
+    add_test(NAME oclgrind_${name} COMMAND ${OCLGRIND} ${${checks}} $<TARGET_FILE:gpu_check> ${ARGN})
     set_tests_properties(oclgrind_${name} PROPERTIES PASS_REGULAR_EXPRESSION "^Oclgrind Simulator [^\n]* equals the reference\n$")
 endfunction()
 
+# Accesses out of bounds are always reported. The check of uninitialised values cannot run optimised code.
+set(races --check-api --data-races --uniform-writes)
+set(uninitialised --uninitialized --build-options -cl-opt-disable)
 foreach(tuning gpu processor)
-    add_oclgrind_test(${tuning}_graphs ${tuning} graphs 6)
-    add_oclgrind_test(${tuning}_model ${tuning} model ${PROJECT_SOURCE_DIR}/resources/models/deepweeds.onnx)
-    add_oclgrind_test(${tuning}_many_graphs ${tuning} graphs 100 CONFIGURATIONS full)
+    add_oclgrind_test(${tuning}_random races ${tuning} random 6)
+    add_oclgrind_test(${tuning}_awkward races ${tuning} awkward)
+    add_oclgrind_test(${tuning}_model races ${tuning} model ${PROJECT_SOURCE_DIR}/resources/models/deepweeds.onnx)
+    add_oclgrind_test(${tuning}_many_random races ${tuning} random 100 CONFIGURATIONS full)
+    add_oclgrind_test(${tuning}_uninitialised uninitialised ${tuning} random 6 CONFIGURATIONS full)
 endforeach()
-add_test_program(benchmarks/opencl_peer.cpp weedscope_engine weedscope_opencv opencv_dnn nlohmann_json::nlohmann_json)
+
+add_test_program(benchmarks/opencl_peer.cpp weedscope_engine weedscope_opencv opencv_dnn clblast OpenCL::OpenCL
+    nlohmann_json::nlohmann_json)

@@ -195,7 +195,7 @@ private Q_SLOTS:
     void randomGraphsEqualTheReference_data() { addTunings(); }
     void randomGraphsEqualTheReference()
     {
-        for (unsigned seed = 0; seed < (isFullRun() ? 150 : 6); ++seed) {
+        for (unsigned seed = 0; seed < (isFullRun() ? 150 : 10); ++seed) {
             const Graph graph = randomModel(seed).graph;
             const std::string difference =
                 differenceFromReference(*makeGpuEngine(graph, uncached(tuningOfRow())), graph);

@@ -1,5 +1,10 @@
 // What every kernel shares. A vector holds LANES neighbouring channels of one pixel: 8 or 16.
 
+// Conditions on a layer's constants are meant, and a warning would reach the user's terminal.
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wconstant-logical-operand"
+#endif
+
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 #define VECTOR(type) JOIN(type, LANES)
@@ -23,6 +28,12 @@ typedef VECTOR(uint) Words;
     global const uchar *restrict input, global const uchar *restrict weights, global const Ints *restrict stage,       \
         global const uchar *restrict shortcut, global uchar *restrict output, global uchar *restrict signs,            \
         int pictures
+
+// A loop over `count` tasks, which the work-items of a group take in turn. Its number of rounds is a constant, so a
+// compiler can unroll it and have several loads on their way at once.
+#define SHARE_OUT(task, count)                                                                                         \
+    for (uint done = 0, task = get_local_id(0); done < (count); done += GROUP_ITEMS, task += GROUP_ITEMS)              \
+        if ((count) % GROUP_ITEMS == 0 || task < (count))
 
 INLINE Ints larger(Ints a, Ints b)
 {
@@ -89,9 +100,8 @@ INLINE Ints lookUp(global const int* table, Ints values)
 // A full adder for each bit: adds a and b to `sum`, and returns the carries.
 INLINE Words addBits(Words* sum, Words a, Words b)
 {
-    const Words odd = a ^ b;
-    const Words carries = (odd & *sum) | (~odd & a);
-    *sum ^= odd;
+    const Words carries = (a & b) | ((a | b) & *sum);
+    *sum ^= a ^ b;
     return carries;
 }
 
