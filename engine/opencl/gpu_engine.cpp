@@ -44,8 +44,7 @@ public:
         , m_chunkBytes(m_slots.capacity() * graph.input.size())
     {
         m_device.usefulBatch = static_cast<int>(2 * m_slots.capacity());
-        // PoCL compiles a kernel again for a larger grid than it has seen, and 3.1 can abort when both run at once.
-        // A full chunk at the start leaves it one version of each, and takes that wait out of the first batch.
+        // PoCL finishes compiling a kernel at its first launch. A full chunk now keeps that wait out of the batches.
         if (m_device.driver.starts_with("Portable Computing Language")) {
             const SlotPool::Lease slot = m_slots.take();
             slot->start(Bytes(m_chunkBytes));

@@ -74,7 +74,9 @@ def measure_gpu(scratch: Path) -> None:
     info = output_of(WEEDSCOPE, "model", "info", "--format", "json")
     float_file = scratch / "float32.onnx"
     write_float(info, float_file)
-    engine = next(each for each in output_of(WEEDSCOPE, "devices", "--format", "json")["engines"] if each["id"] == "gpu")
+    engine = next(
+        each for each in output_of(WEEDSCOPE, "devices", "--format", "json")["engines"] if each["id"] == "gpu"
+    )
     if not engine["available"]:
         print(f"skipped the OpenCL engine: {engine['reason']}")
         return

@@ -1,6 +1,6 @@
 // A convolution, as the product of a matrix of windows and one of weights. A work-item keeps the sums of PIXELS pixels
-// and VECTORS vectors in registers, and a work-group is PIXEL_ITEMS x CHANNEL_ITEMS work-items. One of the *_products.cl
-// files comes before this one, and adds the products up.
+// and VECTORS vectors in registers, and a work-group is PIXEL_ITEMS x CHANNEL_ITEMS work-items. One of the
+// *_products.cl files comes before this one, and adds the products up.
 
 kernel __attribute__((reqd_work_group_size(GROUP_ITEMS, 1, 1))) void OWN(step)(ARGUMENTS)
 {

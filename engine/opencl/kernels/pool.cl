@@ -21,7 +21,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_ITEMS, 1, 1))) void OWN(step)(A
             if (!IS_PADDED || (y < IN_HEIGHT && x < IN_WIDTH))
                 values = loadBytes(input + ((picture * IN_HEIGHT + y) * IN_WIDTH + x) * CHANNELS + channel,
                                    CHANNELS - channel, CHANNELS % LANES == 0);
-            sums = TAKES_LARGEST ? larger(sums, values) : sums + values;
+            sums = TAKES_LARGEST ? max(sums, values) : sums + values;
         }
     }
     OWN(finish)(sums, pixel, channel, stage, shortcut, output, signs);

@@ -7,8 +7,8 @@ INLINE Words OWN(differences)(global const uint* window, global const Words* wei
     return weights[unit * VECTORS] ^ window[OWN(reach)(unit)];
 }
 
-// Each of these adds the differences of so many units to a count, and returns the carries. Bit i of the count, for each of
-// the 32 places in a word, is in count[i].
+// Each of these adds the differences of so many units to a count, and returns the carries. Bit i of the count, for each
+// of the 32 places in a word, is in count[i].
 INLINE Words OWN(addTwo)(Words* count, global const uint* window, global const Words* weights, uint unit)
 {
     return addBits(&count[0], OWN(differences)(window, weights, unit), OWN(differences)(window, weights, unit + 1));

@@ -14,7 +14,7 @@ INLINE void OWN(finish)(Ints sums, uint pixel, int channel, global const Ints* s
     values += own[3] * loadBytes(shortcut + pixel * SHORTCUT_PITCH + (SHORTCUT_FIRST + channel) % SHORTCUT_PITCH, count,
                                  (CHANNELS | SHORTCUT_PITCH | SHORTCUT_FIRST) % LANES == 0);
 #endif
-    values = larger(values, values >> LEAK_SHIFT);
+    values = max(values, values >> LEAK_SHIFT);
     values = (values + own[2]) >> SHIFT;
 
 #if MAKES_SCORES
@@ -23,7 +23,7 @@ INLINE void OWN(finish)(Ints sums, uint pixel, int channel, global const Ints* s
     for (int lane = 0; lane < min(count, LANES); ++lane)
         ((global int*)output)[pixel * OUT_PITCH + OUT_FIRST + channel + lane] = lanes[lane];
 #else
-    values = smaller(larger(values, 0), 255);
+    values = clamp(values, 0, 255);
 #if HAS_TABLE
     values = lookUp((global const int*)(stage + (CHANNELS + LANES - 1) / LANES * 5), values);
 #endif

@@ -1,5 +1,5 @@
-// Binary or int8 products on a GPU, with one vector of 8 lanes. The work-group brings TILE_UNITS units of its windows and
-// of its weights into local memory at a time, so a window of any size fits.
+// Binary or int8 products on a GPU, with one vector of 8 lanes. The work-group brings TILE_UNITS units of its windows
+// and of its weights into local memory at a time, so a window of any size fits.
 //
 // Neighbouring work-items read neighbouring global addresses. In local memory they also meet different banks: a row of
 // windowTile has an odd length, and weightTile holds everyone's first four lanes, then everyone's last four.
@@ -22,8 +22,9 @@ INLINE void OWN(addProducts)(VECTOR(NUMBER) sums[PIXELS][VECTORS], global const 
             const uint row = at / TILE_UNITS;
             const uint unit = tile * TILE_UNITS + at % TILE_UNITS;
             // Past the window's end, units and weights are both 0, which adds nothing to either kind of sum.
+            const bool inside = PACKED_UNITS == UNITS || unit < UNITS;
             windowTile[row * (TILE_UNITS | 1) + at % TILE_UNITS] =
-                PACKED_UNITS == UNITS || unit < UNITS ? ((global const UNIT*)input)[origins[row] + OWN(reach)(unit)] : 0;
+                inside ? ((global const UNIT*)input)[origins[row] + OWN(reach)(unit)] : 0;
         }
         SHARE_OUT(at, tileQuads)
             weightTile[at] =

@@ -10,13 +10,7 @@
 #define VECTOR(type) JOIN(type, LANES)
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("unroll")
-
-// PoCL's conversion functions work lane by lane, and its optimiser does not put the lanes together again.
-#if defined(__clang__) && LANES == 16
-#define CONVERT(type, vector) __builtin_convertvector(vector, VECTOR(type))
-#else
 #define CONVERT(type, vector) JOIN(convert_, VECTOR(type))(vector)
-#endif
 
 typedef VECTOR(uchar) Bytes;
 typedef VECTOR(int) Ints;
@@ -35,18 +29,8 @@ typedef VECTOR(uint) Words;
     for (uint done = 0, task = get_local_id(0); done < (count); done += GROUP_ITEMS, task += GROUP_ITEMS)              \
         if ((count) % GROUP_ITEMS == 0 || task < (count))
 
-INLINE Ints larger(Ints a, Ints b)
-{
-    return a > b ? a : b;
-}
-
-INLINE Ints smaller(Ints a, Ints b)
-{
-    return a < b ? a : b;
-}
-
-// `whole` is a constant, which says that every vector of the tensor is full and aligned. Otherwise `count` is the number
-// of channels left in the pixel.
+// `whole` is a constant, which says that every vector of the tensor is full and aligned. Otherwise `count` is the
+// number of channels left in the pixel.
 INLINE Ints loadBytes(global const uchar* from, int count, bool whole)
 {
     if (whole)

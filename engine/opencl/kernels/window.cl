@@ -1,5 +1,5 @@
-// Where a convolution finds its input. It reads a plane that has its border already, so nothing is checked, and a row of
-// a window is ROW_UNITS units side by side. A unit is a byte, or a word of 32 signs.
+// Where a convolution finds its input. It reads a plane that has its border already, so nothing is checked, and a row
+// of a window is ROW_UNITS units side by side. A unit is a byte, or a word of 32 signs.
 
 // Of the window's first unit. The pixels past the batch's end repeat its last, and are never stored.
 INLINE uint OWN(origin)(uint pixel, int pictures)
