@@ -45,8 +45,9 @@ void addTimes(Measurement& measurement, const Samples& samples, const std::vecto
         const std::vector<double> sorted = sortedPerImage(repeat, measurement.batch);
         medians.push_back(quantileOf(sorted, 0.5));
         tails.push_back(quantileOf(sorted, 0.99));
-        std::inplace_merge(all.begin(), all.insert(all.end(), sorted.begin(), sorted.end()), all.end());
+        all.insert(all.end(), sorted.begin(), sorted.end());
     }
+    std::ranges::sort(all);
     measurement.samples = std::ssize(all);
     measurement.msPerImage = estimateOf(quantileOf(all, 0.5), medians);
     measurement.p99Ms = estimateOf(quantileOf(all, 0.99), tails);
