@@ -160,11 +160,12 @@ Samples Trial::measure(Measurement& measurement) const
 // Apart from the timed run, since a clock on each layer slows it.
 void Trial::addProfile(Measurement& measurement, std::span<const std::uint8_t> pixels) const
 {
-    constexpr std::size_t enough = 101;
     std::vector<Profile> profiles;
-    for (const Stopwatch watch;
-         profiles.empty() || (profiles.size() < enough && watch.elapsedMs() < 100 * m_plan.seconds); m_plan.pulse())
+    const Stopwatch watch;
+    do {
         profiles.push_back(m_engine.profile(pixels));
+        m_plan.pulse();
+    } while (profiles.size() < 101 && watch.elapsedMs() < (profiles.size() < 9 ? 500 : 100) * m_plan.seconds);
     const auto medianPerImage = [&](const auto& part) {
         std::vector<double> values(profiles.size());
         std::ranges::transform(profiles, values.begin(), part);

@@ -164,7 +164,7 @@ private Q_SLOTS:
 
     void boardChecksItsEngine()
     {
-        VERIFY_CONTAINS(run({"--check"}, "weedscope-board").out, "gives the reference's scores for deepweeds");
+        VERIFY_CONTAINS(run({"--check"}, "weedscope-board").out, "equals the reference on 4 pictures");
     }
 };
 

@@ -208,15 +208,26 @@ private:
             chart.xTicks.emplace_back(value, QString::number(value));
     }
 
+    [[nodiscard]] Curve curveFor(const Series& series, const std::string& name) const
+    {
+        const auto position = static_cast<int>(&series - m_comparison.data());
+        if (!series.isPublished())
+            return {text(name), position, position};
+        const std::string& device = series.first().device;
+        const auto ofDevice = [&](const Series& other) {
+            return other.isPublished() && other.first().device == device;
+        };
+        const auto earlier = static_cast<int>(std::count_if(m_comparison.data(), &series, ofDevice));
+        return {text(name), ofDevice(m_comparison.back()) ? 1 : 0, earlier,
+                tr("%1, the paper's networks (published)").arg(text(device))};
+    }
+
     void add(Chart& chart, const Series& series, const std::string& name, const Measurement& row,
              ChartPoint point) const
     {
         auto curve = std::ranges::find(chart.curves, text(name), &Curve::name);
-        if (curve == chart.curves.end()) {
-            const auto kin =
-                std::ranges::count(m_comparison.data(), &series, series.isPublished(), &Series::isPublished);
-            curve = chart.curves.insert(curve, {text(name), static_cast<int>(kin), series.isPublished()});
-        }
+        if (curve == chart.curves.end())
+            curve = chart.curves.insert(curve, curveFor(series, name));
         point.tip = tipOf(name, row, point.tip);
         curve->points.insert(std::ranges::upper_bound(curve->points, point.x, {}, &ChartPoint::x), std::move(point));
     }

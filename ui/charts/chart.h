@@ -18,11 +18,15 @@ struct ChartPoint {
 
 struct Curve {
     QString name;
-    /// The same for a series in every chart.
+    /// These two are the same for a series in every chart.
     int colour = 0;
-    bool published = false;
+    int marker = 0;
+    /// Of a published curve, the name that it shares with the others of its device where the legend must be short.
+    QString publishedAs = {};
     /// In order of x.
     std::vector<ChartPoint> points = {};
+
+    [[nodiscard]] bool isPublished() const { return !publishedAs.isEmpty(); }
 };
 
 struct Chart {

@@ -10,19 +10,20 @@ namespace {
 QColor colourOf(const Curve& curve, const Ink& ink)
 {
     // Paul Tol's "vibrant" scheme and two of "muted", which stay distinct under colour blindness.
-    constexpr std::array<QRgb, 9> scheme = {0x0077BB, 0xEE7733, 0x009988, 0xEE3377, 0x33BBEE,
-                                            0xCC3311, 0x999933, 0xAA4499, 0x888888};
-    const QColor colour = scheme[curve.colour % scheme.size()];
-    return curve.published ? mixed(colour, mixed(ink.paper, ink.text, 0.45), 0.55) : colour;
+    constexpr std::array<QRgb, 8> scheme = {0x0077BB, 0xEE7733, 0x009988, 0xEE3377,
+                                            0x33BBEE, 0xCC3311, 0x999933, 0xAA4499};
+    if (curve.isPublished())
+        return curve.colour == 0 ? mixed(ink.paper, ink.text, 0.62) : QColor(0xB0, 0x8A, 0x4F);
+    return scheme[curve.colour % scheme.size()];
 }
 
 QCPScatterStyle markerOf(const Curve& curve, const Ink& ink)
 {
     using Style = QCPScatterStyle;
-    constexpr std::array shapes = {Style::ssCircle, Style::ssSquare, Style::ssTriangle, Style::ssDiamond,
-                                   Style::ssTriangleInverted};
-    return {shapes[curve.colour % shapes.size()], colourOf(curve, ink),
-            curve.published ? ink.paper : colourOf(curve, ink), 7};
+    constexpr std::array shapes = {Style::ssCircle,  Style::ssSquare,           Style::ssTriangle,
+                                   Style::ssDiamond, Style::ssTriangleInverted, Style::ssStar};
+    return {shapes[curve.marker % shapes.size()], colourOf(curve, ink),
+            curve.isPublished() ? ink.paper : colourOf(curve, ink), 7};
 }
 
 /// Labels at 1, 2 and 5 where the axis spans few powers of ten, and at those alone where it spans many.
@@ -64,7 +65,10 @@ QCPRange rangeFor(const std::vector<double>& values, bool logarithmic, bool from
 
 } // namespace
 
-ChartView::ChartView() : m_title(new QCPTextElement(this)), m_group(new QCPBarsGroup(this))
+ChartView::ChartView(Legend legendStyle)
+    : m_legendStyle(legendStyle)
+    , m_title(new QCPTextElement(this))
+    , m_group(new QCPBarsGroup(this))
 {
     setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
     setFocusPolicy(Qt::StrongFocus);
@@ -103,8 +107,10 @@ void ChartView::setChart(Chart chart, const Ink& ink)
     for (const Curve& curve : m_chart.curves) {
         QCPAbstractPlottable* drawn =
             m_drawn.emplace_back(m_chart.hasBars() ? addBars(curve, ink) : addLine(curve, ink));
-        drawn->setName(curve.name);
-        drawn->addToLegend();
+        const bool shared = m_legendStyle == Legend::Short && curve.isPublished();
+        drawn->setName(shared ? curve.publishedAs : curve.name);
+        if (!shared || m_drawn.size() == 1 || m_drawn.end()[-2]->name() != drawn->name())
+            drawn->addToLegend();
     }
     addBest(ink);
     addBudget(ink);
@@ -158,8 +164,8 @@ QCPAbstractPlottable* ChartView::addLine(const Curve& curve, const Ink& ink)
     }
     QCPGraph* graph = addGraph();
     graph->setData(keys, values, true);
-    graph->setPen(
-        QPen(colourOf(curve, ink), curve.published ? 1.2 : 1.8, curve.published ? Qt::DashLine : Qt::SolidLine));
+    graph->setPen(QPen(colourOf(curve, ink), curve.isPublished() ? 1.2 : 1.8,
+                       curve.isPublished() ? Qt::DashLine : Qt::SolidLine));
     graph->setLineStyle(m_chart.style == Chart::Style::Points ? QCPGraph::lsNone : QCPGraph::lsLine);
     if (m_chart.style != Chart::Style::Traces)
         graph->setScatterStyle(markerOf(curve, ink));

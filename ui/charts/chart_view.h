@@ -12,7 +12,10 @@ class ChartView : public QCustomPlot {
     Q_OBJECT
 
 public:
-    ChartView();
+    /// A short legend leaves the published networks to be told apart by hovering.
+    enum class Legend : std::uint8_t { Short, Full };
+
+    explicit ChartView(Legend legendStyle = Legend::Short);
 
     void setChart(Chart chart, const Ink& ink);
     [[nodiscard]] const Chart& chart() const { return m_chart; }
@@ -38,6 +41,7 @@ private:
     void addBudget(const Ink& ink);
     void addBest(const Ink& ink);
 
+    Legend m_legendStyle;
     Chart m_chart;
     QCPTextElement* m_title;
     QCPBarsGroup* m_group;

@@ -10,7 +10,7 @@ namespace weedscope::ui {
 PrintedChart::PrintedChart(const Chart& chart)
 {
     constexpr int width = 674;
-    ChartView view;
+    ChartView view(ChartView::Legend::Full);
     view.setFont(printFont());
     view.setChart(chart, {});
     const auto rows = static_cast<int>(chart.hasBars() ? chart.xTicks.size() : 0);

@@ -49,6 +49,10 @@ ResultsTable::ResultsTable() : m_model(new QStandardItemModel(this))
     m_model->setHorizontalHeaderLabels(headings << tr("Accuracy") << tr("Exact") << tr("Time") << tr("Power"));
     m_model->setSortRole(sortRole);
     setModel(m_model);
+    // The origin of the watts stays in view with them.
+    const auto firstOfPower =
+        std::ranges::find_if(figureColumns(), &FigureColumn::needsPower) - figureColumns().begin();
+    horizontalHeader()->moveSection(m_model->columnCount() - 1, static_cast<int>(firstOfPower) + 3);
     setAccessibleName(tr("Bench results"));
     setEditTriggers(NoEditTriggers);
     setSelectionBehavior(SelectRows);
@@ -102,6 +106,8 @@ void ResultsTable::setComparison(const Comparison& comparison)
         setColumnHidden(column + 2, figureColumns()[column].needsPower && !hasPower);
     m_model->sort(horizontalHeader()->sortIndicatorSection(), horizontalHeader()->sortIndicatorOrder());
     resizeColumnsToContents();
+    for (int column = 1; column < m_model->columnCount(); ++column)
+        setColumnWidth(column, columnWidth(column) + 8);
     setColumnWidth(0, std::min(columnWidth(0), 22 * fontMetrics().height()));
     verticalScrollBar()->setValue(scrolled);
 }

@@ -35,7 +35,7 @@ RunChooser::RunChooser(const std::vector<std::string>& bundledModels, EngineList
     });
 
     m_engines->setObjectName("engines");
-    m_engines->setMinimumContentsLength(24);
+    m_engines->setMinimumContentsLength(28);
     m_engines->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     connect(&engines, &EngineList::changed, this, &RunChooser::listEngines);
     listEngines();
