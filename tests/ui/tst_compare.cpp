@@ -13,6 +13,8 @@
 #include <QMessageBox>
 #include <QPushButton>
 
+#include <set>
+
 using namespace weedscope;
 using namespace weedscope::test;
 using namespace weedscope::ui;
