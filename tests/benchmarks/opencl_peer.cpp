@@ -1,5 +1,6 @@
 // Our OpenCL engine and float32 networks of the same shape, on the same device, taking turns. Every time runs from
-// pixels in the host's memory to scores in it. Prints JSON.
+// pixels in the host's memory to scores in it.
+#include "engine/core/files.h"
 #include "engine/core/stopwatch.h"
 #include "engine/metrics/timing.h"
 #include "engine/model/model.h"
@@ -103,7 +104,7 @@ nlohmann::json compare(Engine& engine, const Graph& graph, const std::string& pe
 
 } // namespace
 
-// Arguments: our model, and the float32 network of its shape.
+// Arguments: our model, the float32 network of its shape, and a file for the results, since OpenCV prints logs.
 int main(int argc, char** argv)
 try {
     const std::vector<std::string> arguments(argv + 1, argv + argc);
@@ -112,7 +113,7 @@ try {
     nlohmann::json output = {{"device", engine->device().name}, {"driver", engine->device().driver}};
     for (const int batch : {1, 32})
         output["results"].push_back(compare(*engine, graph, arguments.at(1), batch));
-    std::puts(output.dump().c_str());
+    replaceFile(arguments.at(2), output.dump());
     return 0;
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

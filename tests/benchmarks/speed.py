@@ -74,16 +74,17 @@ def measure_gpu(scratch: Path) -> None:
     info = output_of(WEEDSCOPE, "model", "info", "--format", "json")
     float_file = scratch / "float32.onnx"
     write_float(info, float_file)
-    engine = next(
-        each for each in output_of(WEEDSCOPE, "devices", "--format", "json")["engines"] if each["id"] == "gpu"
-    )
+    engines = output_of(WEEDSCOPE, "devices", "--format", "json")["engines"]
+    engine = next(each for each in engines if each["id"] == "gpu")
     if not engine["available"]:
         print(f"skipped the OpenCL engine: {engine['reason']}")
         return
     # Without these, OpenCV takes only Intel's GPUs, and otherwise runs its processor code.
     os.environ.setdefault("OPENCV_DNN_OPENCL_ALLOW_ALL_DEVICES", "1")
     os.environ.setdefault("OPENCV_OPENCL_DEVICE", ":CPU:" if engine["name"].endswith("CPU)") else ":GPU:")
-    output = output_of(HELPERS / "opencl_peer", info["file"], float_file)
+    results = scratch / "opencl.json"
+    subprocess.run([HELPERS / "opencl_peer", info["file"], float_file, results], check=True, stdout=subprocess.DEVNULL)
+    output = json.loads(results.read_text())
     print(f"{output['device']}, {output['driver']}: ms a photo, with transfers")
     for each in output["results"]:
         times = each["ms_per_image"]
