@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
+#include <map>
 #include <mutex>
 #include <optional>
 
@@ -103,21 +103,25 @@ FoundDevices findDevices()
     if (platforms.empty())
         return {{}, fmt::format("no OpenCL driver is installed; {}", remedy)};
 
-    FoundDevices found;
+    std::multimap<int, FoundDevice> byRank;
     std::string reasons;
     for (const cl::Platform& platform : platforms) {
         // One broken driver must not hide the devices of the others.
         try {
             std::vector<cl::Device> devices;
             platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
-            for (const cl::Device& device : devices)
-                found.devices.push_back(examine(platform, device));
+            for (const cl::Device& device : devices) {
+                const FoundDevice examined = examine(platform, device);
+                byRank.emplace(rankOf(examined), examined);
+            }
             reasons += fmt::format("the OpenCL driver '{}' finds no device; ", platform.getInfo<CL_PLATFORM_NAME>());
         } catch (const cl::Error& error) {
             reasons += describe(error) + "; ";
         }
     }
-    std::ranges::stable_sort(found.devices, {}, rankOf);
+    FoundDevices found;
+    for (const auto& [rank, device] : byRank)
+        found.devices.push_back(device);
     if (found.devices.empty())
         found.reason = reasons + remedy;
     return found;

@@ -28,7 +28,7 @@ try {
     const std::string_view binary = std::string_view(bytes).substr(std::min(bytes.size(), contentHash("").size()));
     if (!bytes.starts_with(contentHash(binary)))
         return std::nullopt;
-    const cl::Program program(context, {device}, cl::Program::Binaries(1, {binary.begin(), binary.end()}));
+    cl::Program program(context, {device}, cl::Program::Binaries(1, {binary.begin(), binary.end()}));
     program.build(buildOptions);
     return program;
 } catch (const FileError&) {
