@@ -23,7 +23,8 @@ INLINE void OWN(finish)(Ints sums, uint pixel, int channel, global const Ints* s
     for (int lane = 0; lane < min(count, LANES); ++lane)
         ((global int*)output)[pixel * OUT_PITCH + OUT_FIRST + channel + lane] = lanes[lane];
 #else
-    values = clamp(values, 0, 255);
+    // With scalar bounds, Oclgrind 21.10 gives wrong values.
+    values = clamp(values, (Ints)0, (Ints)255);
 #if HAS_TABLE
     values = lookUp((global const int*)(stage + (CHANNELS + LANES - 1) / LANES * 5), values);
 #endif
