@@ -17,6 +17,7 @@ add_library(weedscope_engine STATIC
     bench/check.cpp
     bench/machine.cpp
     bench/measurement.cpp
+    bench/noise.cpp
     bench/published.cpp
     bench/trial.cpp
     core/csv_text.cpp
@@ -34,7 +35,6 @@ add_library(weedscope_engine STATIC
     geo/track.cpp
     metrics/confusion.cpp
     metrics/estimate.cpp
-    metrics/timing.cpp
     model/graph.cpp
     model/onnx_functions.cpp
     model/onnx_reader.cpp

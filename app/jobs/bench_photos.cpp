@@ -1,9 +1,9 @@
 #include "app/jobs/bench_photos.h"
 
+#include "engine/bench/noise.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/imaging/photo_times.h"
-#include "engine/metrics/timing.h"
 #include "storage/project/project.h"
 
 #include <algorithm>

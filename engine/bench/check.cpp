@@ -1,7 +1,7 @@
 #include "engine/bench/check.h"
 
+#include "engine/bench/noise.h"
 #include "engine/core/error.h"
-#include "engine/metrics/timing.h"
 #include "engine/reference/reference_engine.h"
 
 #include <fmt/core.h>

@@ -1,8 +1,8 @@
 // Our OpenCL engine and float32 networks of the same shape, on the same device, taking turns. Every time runs from
 // pixels in the host's memory to scores in it.
+#include "engine/bench/noise.h"
 #include "engine/core/files.h"
 #include "engine/core/stopwatch.h"
-#include "engine/metrics/timing.h"
 #include "engine/model/model.h"
 #include "engine/opencl/devices.h"
 #include "engine/opencl/gpu_engine.h"

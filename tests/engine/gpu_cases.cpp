@@ -1,6 +1,6 @@
 #include "tests/engine/gpu_cases.h"
 
-#include "engine/metrics/timing.h"
+#include "engine/bench/noise.h"
 #include "engine/model/validation.h"
 #include "engine/reference/reference_engine.h"
 #include "tests/support/random_graph.h"

@@ -1,6 +1,6 @@
 // The OpenCL engine in a process of its own, for Oclgrind and for drivers that are chosen by the environment.
+#include "engine/bench/noise.h"
 #include "engine/engines/registry.h"
-#include "engine/metrics/timing.h"
 #include "engine/reference/reference_engine.h"
 #include "tests/engine/gpu_cases.h"
 #include "tests/support/random_graph.h"

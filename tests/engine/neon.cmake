@@ -8,7 +8,7 @@ find_program(AARCH64_EMULATOR qemu-aarch64 REQUIRED)
 
 set(objects)
 foreach(source
-        engine/cpu/kernels engine/cpu/packing engine/cpu/program engine/cpu/runner engine/metrics/timing engine/model/graph
+        engine/cpu/kernels engine/cpu/packing engine/cpu/program engine/cpu/runner engine/bench/noise engine/model/graph
         engine/model/validation engine/reference/reference_engine tests/engine/neon_check tests/support/random_graph)
     cmake_path(GET source STEM name)
     set(object ${CMAKE_CURRENT_BINARY_DIR}/neon_${name}.o)

@@ -1,5 +1,5 @@
+#include "engine/bench/noise.h"
 #include "engine/cpu/cpu_engine.h"
-#include "engine/metrics/timing.h"
 #include "engine/reference/reference_engine.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/random_graph.h"

@@ -1,7 +1,7 @@
+#include "engine/bench/noise.h"
 #include "engine/cpu/cpu_engine.h"
 #include "engine/engines/registry.h"
 #include "engine/imaging/photo_finder.h"
-#include "engine/metrics/timing.h"
 #include "engine/opencl/api.h"
 #include "engine/reference/reference_engine.h"
 #include "tests/engine/gpu_cases.h"

@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "engine/model/graph.h"
 
 namespace weedscope {

@@ -1,4 +1,4 @@
-#include "engine/metrics/timing.h"
+#include "engine/bench/noise.h"
 
 #include <algorithm>
 
