@@ -1,6 +1,7 @@
 #include "app/commands/bench_output.h"
 #include "app/commands/open_project.h"
 #include "app/console/console.h"
+#include "app/console/thread_limit.h"
 #include "app/jobs/bench_job.h"
 #include "storage/bench/wall_power.h"
 
@@ -16,6 +17,10 @@ int bench(const Options& options)
     request.project = options.project;
     request.labels = options.labels;
     request.images = options.images;
+    if (std::isnan(request.seconds))
+        throw Error("--seconds must be a number");
+    if (options.threads > ThreadLimit::current())
+        message(fmt::format("this machine has {} threads, so no more are used", ThreadLimit::current()));
     std::optional<Power> entered;
     if (options.compare.watts) {
         if (request.engines.size() > 1)

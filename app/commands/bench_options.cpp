@@ -73,6 +73,7 @@ void addBenchOptions(CLI::App& command, Options& options)
 {
     ui::BenchRequest& bench = options.bench;
     command.add_option("--engine", bench.engines, "An engine to time; repeat for more (default: cpu)")
+        ->transform(usualEngineId)
         ->option_text("ENGINE");
     command
         .add_option("--model", bench.models, "A bundled model's name or a file; repeat for more (default: deepweeds)")
@@ -91,6 +92,7 @@ void addBenchOptions(CLI::App& command, Options& options)
     command.add_option("--labels", options.labels, "A CSV or class folders, for accuracy and the time of each stage")
         ->option_text("LABELS");
     console::addImagesOption(command, options.images);
+    command.get_option("--images")->needs("--labels");
     command
         .add_option("--meter", bench.meter, "A power meter that 'weedscope devices' lists (default: each device's own)")
         ->option_text("ID");
@@ -107,7 +109,9 @@ void addCompareOptions(CLI::App& command, Options& options)
             ->check(CLI::PositiveNumber)
             ->option_text("N");
     const std::array filters = {
-        command.add_option("--engine", compare.engines, "Only this engine; repeat for more")->option_text("ENGINE"),
+        command.add_option("--engine", compare.engines, "Only this engine; repeat for more")
+            ->transform(usualEngineId)
+            ->option_text("ENGINE"),
         command.add_option("--model", compare.models, "Only the model of this name")->option_text("NAME"),
         command.add_option("--machine", compare.machines, "Only the machine of this name")->option_text("NAME"),
         addNumbers(command, "--batch", compare.batches, "Only these batch sizes"),

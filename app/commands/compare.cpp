@@ -2,6 +2,7 @@
 #include "app/commands/open_project.h"
 #include "app/commands/painting.h"
 #include "app/console/console.h"
+#include "engine/bench/published.h"
 #include "storage/bench/benches.h"
 #include "storage/bench/wall_power.h"
 
@@ -27,13 +28,16 @@ std::vector<Failure> merge(const Project& project, const std::vector<std::string
     return failures;
 }
 
+template <class T> bool allows(const std::vector<T>& chosen, const T& value)
+{
+    return chosen.empty() || std::ranges::find(chosen, value) != chosen.end();
+}
+
 Measurements narrowed(const Project& project, Measurements measurements, const CompareOptions& options)
 {
     if (measurements.empty())
         throw FileError(project.file(), "it has no bench results; 'weedscope bench --project' makes them");
-    const auto allows = [](const auto& chosen, const auto& value) {
-        return chosen.empty() || std::ranges::find(chosen, value) != chosen.end();
-    };
+
     std::erase_if(measurements, [&](const Measurement& each) {
         return !allows(options.engines, each.engine) || !allows(options.models, each.model) ||
                !allows(options.machines, each.machine) || !allows(options.batches, each.batch) ||
@@ -52,8 +56,12 @@ Measurements chosen(const Project& project, const CompareOptions& options)
 void addWallPower(const Project& project, const Options& options)
 {
     const CompareOptions& compare = options.compare;
-    if (compare.watts)
-        enterPower(project, chosen(project, compare), enteredPower(*compare.watts, compare.idleWatts));
+    if (compare.watts) {
+        const Measurements measurements = chosen(project, compare);
+        enterPower(project, measurements, enteredPower(*compare.watts, compare.idleWatts));
+        message(fmt::format("results that got these watts: {}{}", measurements.size(),
+                            measurements.size() > 1 ? "; --batch and --threads choose fewer" : ""));
+    }
     if (compare.wallLog.empty())
         return;
     const Logged logged = importWallLog(
@@ -68,8 +76,10 @@ void addWallPower(const Project& project, const Options& options)
 int compare(const Options& options)
 {
     const CompareOptions& compare = options.compare;
-    const Project project(options.project,
-                          compare.merge.empty() ? Project::Mode::MustExist : Project::Mode::CreateIfNew);
+    const std::string kind =
+        options.out.empty() ? "" : ui::comparisonKindFor(options.out, compare.kind, compare.plotChosen);
+    const Project project(options.project, std::ranges::any_of(compare.merge, isThere) ? Project::Mode::CreateIfNew
+                                                                                       : Project::Mode::MustExist);
     const std::vector<Failure> failures = merge(project, compare.merge);
     if (!failures.empty() && failures.size() == compare.merge.size())
         return NothingDone;
@@ -80,13 +90,17 @@ int compare(const Options& options)
         return exitCodeFor(1, failures.size());
     }
     addWallPower(project, options);
-    const Comparison comparison = comparisonOf(chosen(project, compare), compare.published);
+    Measurements shown = chosen(project, compare);
+    for (const Measurement& published : compare.published ? publishedMeasurements() : Measurements())
+        if (allows(compare.batches, published.batch))
+            shown.push_back(published);
+    if (compare.chart.batch > 0 && std::ranges::count(shown, compare.chart.batch, &Measurement::batch) == 0)
+        throw Error(fmt::format("nothing was measured at batch {}", compare.chart.batch));
+    const Comparison comparison = comparisonOf(shown);
     if (options.out.empty()) {
         printComparison(options.format, comparison, jsonOf(failures));
     } else {
-        ui::ComparisonExport request{
-            comparison, compare.kind.empty() ? ui::comparisonKindFor(options.out, compare.plotChosen) : compare.kind,
-            options.out, compare.chart};
+        ui::ComparisonExport request{comparison, kind, options.out, compare.chart};
         std::optional<Painting> painting;
         if (request.isPainted())
             painting.emplace();

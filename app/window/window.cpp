@@ -32,7 +32,7 @@ int showWindow(const commands::Options& options)
     window.chooser().chooseTiles(options.tileSide);
     if (options.model != defaultModel)
         window.chooser().chooseModel(ui::toText(options.model));
-    if (!window.chooser().chooseEngine(QString::fromStdString(options.engine)))
+    if (!window.chooser().chooseEngine(QString::fromStdString(usualEngineId(options.engine))))
         throw Error("the engine '" + options.engine + "' cannot be used; 'weedscope devices' lists those that can");
     window.show();
 

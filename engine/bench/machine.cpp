@@ -6,7 +6,9 @@
 #include <sys/utsname.h>
 #include <tbb/info.h>
 
+#include <array>
 #include <fstream>
+#include <numeric>
 
 namespace weedscope {
 namespace {
@@ -27,7 +29,30 @@ std::string processorName()
     return {};
 }
 
+/// Those in use, and all.
+std::pair<double, double> processorTicks()
+{
+    std::ifstream counts("/proc/stat");
+    std::string name;
+    std::array<double, 8> ticks{};
+    counts >> name;
+    for (double& each : ticks)
+        counts >> each;
+    const double all = std::reduce(ticks.begin(), ticks.end());
+    // The fourth is idle, and the fifth waiting for a disk.
+    return {all - ticks[3] - ticks[4], all};
+}
+
 } // namespace
+
+std::optional<double> busyShareDuring(const std::function<void()>& work)
+{
+    constexpr double fewestTicks = 20;
+    const auto [busyBefore, allBefore] = processorTicks();
+    work();
+    const auto [busy, all] = processorTicks();
+    return all - allBefore < fewestTicks ? std::nullopt : std::optional((busy - busyBefore) / (all - allBefore));
+}
 
 std::string hostName()
 {

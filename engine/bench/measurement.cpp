@@ -1,5 +1,7 @@
 #include "engine/bench/measurement.h"
 
+#include "engine/metrics/confusion.h"
+
 #include <cmath>
 
 namespace weedscope {
@@ -32,6 +34,11 @@ std::optional<Estimate> Measurement::joulesPerImage() const
 std::optional<Estimate> Measurement::gopsPerWatt() const
 {
     return quotient(gops(), power.watts);
+}
+
+std::pair<double, double> Measurement::accuracyInterval() const
+{
+    return Share{std::llround(*accuracy * static_cast<double>(judged)), judged}.interval();
 }
 
 } // namespace weedscope

@@ -82,6 +82,8 @@ struct Measurement {
     Power power;
     std::optional<double> clockMhz;
     std::optional<double> celsius;
+    /// How much of the machine's processor time other work took while the engine was at rest.
+    std::optional<double> busyShare;
 
     /// The labelled set's name, and how many of its photos were judged.
     std::string labels;
@@ -94,6 +96,8 @@ struct Measurement {
     /// With the idle power included, as MLPerf counts it.
     [[nodiscard]] std::optional<Estimate> joulesPerImage() const;
     [[nodiscard]] std::optional<Estimate> gopsPerWatt() const;
+    /// Wilson's, at 95%. Only where photos were judged.
+    [[nodiscard]] std::pair<double, double> accuracyInterval() const;
     bool operator==(const Measurement&) const = default;
 };
 

@@ -40,7 +40,7 @@ Measurement published(const Network& network, bool binary, bool onGpu, int batch
     row.msPerImage = {ms};
     row.imagesPerSecond = {1000 / ms};
     row.power = {.origin = Origin::Published,
-                 .scope = onGpu ? "board" : "chip",
+                 .scope = onGpu ? "board" : "chip, estimated",
                  .meter = onGpu ? "nvidia-smi" : "the design tool's estimate",
                  .watts = Estimate{watts}};
     row.labels = "the DeepWeeds test split";

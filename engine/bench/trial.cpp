@@ -1,5 +1,6 @@
 #include "engine/bench/trial.h"
 
+#include "engine/bench/machine.h"
 #include "engine/core/error.h"
 #include "engine/core/files.h"
 #include "engine/core/stopwatch.h"
@@ -44,13 +45,16 @@ void addTimes(Measurement& measurement, const Samples& samples, const std::vecto
     for (const std::vector<double>& repeat : samples) {
         const std::vector<double> sorted = sortedPerImage(repeat, measurement.batch);
         medians.push_back(quantileOf(sorted, 0.5));
-        tails.push_back(quantileOf(sorted, 0.99));
+        // Of fewer, it would be only the slowest.
+        if (sorted.size() >= 100)
+            tails.push_back(quantileOf(sorted, 0.99));
         all.insert(all.end(), sorted.begin(), sorted.end());
     }
     std::ranges::sort(all);
     measurement.samples = std::ssize(all);
     measurement.msPerImage = estimateOf(quantileOf(all, 0.5), medians);
-    measurement.p99Ms = estimateOf(quantileOf(all, 0.99), tails);
+    measurement.p99Ms =
+        estimateOf(quantileOf(all, 0.99), std::span(tails).first(tails.size() == samples.size() ? tails.size() : 0));
     measurement.imagesPerSecond = meanOf(imagesPerSecond);
     for (int step = 0; step <= quantileSteps; ++step)
         measurement.quantilesMs.push_back(quantileOf(all, 1.0 * step / quantileSteps));
@@ -89,7 +93,9 @@ Trial::Trial(Engine& engine, const Graph& graph, const TrialPictures& pictures, 
 
     rest(m_meter.listing().lagSeconds + std::min(m_plan.seconds / 10, 1.0));
     m_idlePeriod.start = unixSeconds();
-    m_idle = m_meter.during([this] { rest(longEnough(std::min(m_plan.seconds / 2, longestIdleSeconds))); });
+    m_busyShare = busyShareDuring([this] {
+        m_idle = m_meter.during([this] { rest(longEnough(std::min(m_plan.seconds / 2, longestIdleSeconds))); });
+    });
     m_idlePeriod.end = unixSeconds();
 }
 
@@ -184,6 +190,7 @@ void Trial::addProfile(Measurement& measurement, std::span<const std::uint8_t> p
 void Trial::addPower(Measurement& measurement, const std::vector<Sampled>& repeats) const
 {
     measurement.idle = m_idlePeriod;
+    measurement.busyShare = m_busyShare;
     measurement.clockMhz = meanReading(repeats, &Reading::clockMhz);
     measurement.celsius = meanReading(repeats, &Reading::celsius);
     Power& power = measurement.power;

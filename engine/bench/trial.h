@@ -44,6 +44,7 @@ private:
     TrialPlan m_plan;
     Period m_idlePeriod;
     Sampled m_idle;
+    std::optional<double> m_busyShare;
 };
 
 } // namespace weedscope

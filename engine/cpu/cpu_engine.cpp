@@ -6,6 +6,9 @@
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
+#include <numeric>
+
 namespace weedscope {
 namespace {
 
@@ -42,17 +45,21 @@ public:
     {
         const std::size_t size = m_program.picture.shape.size();
         tbb::enumerable_thread_specific<std::vector<double>> threadsMs(m_program.steps.size());
+        const Stopwatch whole;
         tbb::parallel_for(std::size_t{0}, pixels.size() / size, [&](std::size_t image) {
             std::vector<double>& layerMs = threadsMs.local();
             cpu::Runner& runner = m_runners.local();
             Stopwatch watch;
             runner.stepThrough(&pixels[image * size], [&](std::size_t layer) { layerMs[layer] += watch.lapMs(); });
         });
-        // The threads work side by side, so a layer's part of the batch's time is their mean.
+        const double wholeMs = whole.elapsedMs();
         Profile profile{std::vector<double>(m_program.steps.size())};
         for (const std::vector<double>& layerMs : threadsMs)
-            for (std::size_t layer = 0; layer < layerMs.size(); ++layer)
-                profile.layerMs[layer] += layerMs[layer] / static_cast<double>(threadsMs.size());
+            std::ranges::transform(layerMs, profile.layerMs, profile.layerMs.begin(), std::plus());
+        // The threads work side by side, so each layer gets its share of the batch's time.
+        const double allMs = std::reduce(profile.layerMs.begin(), profile.layerMs.end());
+        for (double& ms : profile.layerMs)
+            ms *= wholeMs / allMs;
         return profile;
     }
 

@@ -35,6 +35,11 @@ std::vector<EngineListing> listEngines()
     return engines;
 }
 
+std::string usualEngineId(const std::string& id)
+{
+    return id == "gpu:0" ? "gpu" : id;
+}
+
 std::unique_ptr<Engine> openEngine(const std::string& id, const Graph& graph)
 {
     if (id == "cpu")

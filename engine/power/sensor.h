@@ -42,7 +42,7 @@ struct Sensor {
 };
 
 /// Works wherever there is no sensor.
-inline const char* const wallMeterRemedy = "type in a wall meter's watts, or import its log";
+inline const char* const wallMeterRemedy = "type in a wall meter's watts, or import its log of a bench of 4 s or more";
 
 // Each gives at least one Sensor: where there is none of its kind, one that has only an id, a name and the reason.
 std::vector<Sensor> raplSensors(const std::filesystem::path& sysfs);

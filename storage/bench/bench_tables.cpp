@@ -67,7 +67,7 @@ std::vector<Value> figuresOf(const Measurement& row, std::size_t /*only*/)
     for (const std::optional<double>& ms : row.stageMs)
         add({orNothing(ms)});
     add({orNothing(row.setupMs), unlessZero(row.samples), unlessZero(std::ssize(row.repeats)), orNothing(row.clockMhz),
-         orNothing(row.celsius), row.driver, row.modelHash, row.system});
+         orNothing(row.celsius), orNothing(row.busyShare), row.driver, row.modelHash, row.system});
     return values;
 }
 
@@ -86,7 +86,7 @@ Table benchTable(const Comparison& comparison)
         {"accuracy", Real}, {"judged", Integer}, {"labels"}, {"equals_reference", Flag},
         {"load_ms", Real}, {"decode_ms", Real}, {"resize_ms", Real}, {"transfer_ms", Real}, {"compute_ms", Real},
         {"setup_ms", Real}, {"samples", Integer}, {"repeats", Integer}, {"clock_mhz", Real}, {"celsius", Real},
-        {"driver"}, {"model_hash"}, {"system"}};
+        {"busy_share", Real}, {"driver"}, {"model_hash"}, {"system"}};
     // clang-format on
     return tableOf("Bench", comparison, columns, [](const Measurement& /*row*/) { return 1; }, figuresOf);
 }

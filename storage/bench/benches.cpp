@@ -96,6 +96,7 @@ Measurement measurementIn(Columns row)
     read.idle = {row.real().value_or(0), row.real().value_or(0)};
     read.clockMhz = row.real();
     read.celsius = row.real();
+    read.busyShare = row.real();
     read.labels = row.text();
     read.judged = row.integer();
     read.accuracy = row.real();
@@ -140,8 +141,17 @@ void keepLatest(Measurements& measurements)
         return std::tuple(each.machine, each.engine, each.device, each.modelHash, each.batch, each.threads);
     };
     std::map<decltype(keyOf({})), std::string> latest;
-    for (const Measurement& each : measurements)
+    std::map<std::tuple<std::string, std::string, std::string>, const Measurement*> judged;
+    for (const Measurement& each : measurements) {
         latest[keyOf(each)] = each.id;
+        if (each.accuracy)
+            judged[{each.machine, each.device, each.modelHash}] = &each;
+    }
+    // Accuracy does not depend on the batch, so timing again without labels does not take it away.
+    for (Measurement& each : measurements)
+        if (const Measurement* known = judged[{each.machine, each.device, each.modelHash}];
+            known != nullptr && each.equalsReference == true)
+            std::tie(each.labels, each.judged, each.accuracy) = std::tie(known->labels, known->judged, known->accuracy);
     std::erase_if(measurements, [&](const Measurement& each) { return latest[keyOf(each)] != each.id; });
 }
 
@@ -188,7 +198,7 @@ std::int64_t record(const Project& project, const std::string& benchId, const Me
         number = database.prepare("SELECT rowid FROM benches WHERE id = ?").runForInteger({benchId});
         database
             .prepare("INSERT INTO measurements VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-                     "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
+                     "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
             // clang-format off
             .run({m.id, benchId, m.engine, m.device, m.driver, m.model, m.modelHash, m.multiplyAdds, m.batch, m.threads,
                   nameOf(m.timeOrigin), m.timeScope, m.samples, m.msPerImage.value, orNull(m.msPerImage.margin),
@@ -197,7 +207,7 @@ std::int64_t record(const Project& project, const std::string& benchId, const Me
                   Json(m.quantilesMs).dump(), layersText(m.layers),
                   orNull(m.stageMs[Load]), orNull(m.stageMs[Decode]), orNull(m.stageMs[Resize]),
                   orNull(m.stageMs[Transfer]), orNull(m.stageMs[Compute]), orNull(m.setupMs),
-                  m.idle.start, m.idle.end, orNull(m.clockMhz), orNull(m.celsius),
+                  m.idle.start, m.idle.end, orNull(m.clockMhz), orNull(m.celsius), orNull(m.busyShare),
                   m.labels, m.judged, orNull(m.accuracy), m.equalsReference == true ? 1 : 0});
         // clang-format on
         sql::Statement repeat = database.prepare("INSERT INTO repeats VALUES (?, ?, ?, ?, ?)");

@@ -24,7 +24,7 @@ std::int64_t record(const Project& project, const std::string& benchId, const Me
 std::vector<StoredBench> benchesOf(const Project& project);
 
 /// Those of one bench; or for 0, the latest of each machine, device, model, batch and number of threads. Each has the
-/// power that was added last. Throws FileError for a bench that is not there.
+/// power that was added last, and for 0 the latest accuracy. Throws FileError for a bench that is not there.
 Measurements measurementsOf(const Project& project, std::int64_t bench = 0);
 /// Of every bench.
 Measurements allMeasurementsOf(const Project& project);

@@ -1,7 +1,6 @@
 #include "storage/bench/comparison.h"
 
 #include "engine/bench/published.h"
-#include "engine/metrics/confusion.h"
 
 #include <fmt/format.h>
 
@@ -77,8 +76,7 @@ std::string accuracyText(const Measurement& row)
 {
     if (row.judged == 0)
         return fmt::format("accuracy {:.2f}% on {}", 100 * *row.accuracy, row.labels);
-    const auto [low, high] =
-        Share{std::llround(*row.accuracy * static_cast<double>(row.judged)), row.judged}.interval();
+    const auto [low, high] = row.accuracyInterval();
     return fmt::format("accuracy {:.2f}% ({:.1f} to {:.1f}) on {} photos of {}", 100 * *row.accuracy, 100 * low,
                        100 * high, row.judged, row.labels);
 }
@@ -175,15 +173,30 @@ std::vector<std::vector<std::string>> cellsOf(const Comparison& comparison)
     return lines;
 }
 
-std::vector<std::string> notesOn(const Comparison& comparison)
+std::vector<std::string> cautionsOn(const Comparison& comparison)
+{
+    constexpr double quietShare = 0.15;
+    std::vector<std::string> cautions;
+    for (const Series& series : comparison)
+        if (const double busy =
+                std::ranges::max_element(series.rows, {}, &Measurement::busyShare)->busyShare.value_or(0);
+            busy > quietShare)
+            cautions.push_back(fmt::format("Other work took {:.0f}% of the processors just before {} was measured, "
+                                           "which makes its time and power too high.",
+                                           100 * busy, series.name));
+    return cautions;
+}
+
+std::vector<std::string> notesOn(const Comparison& comparison, bool withRemedies)
 {
     std::vector<std::string> notes = {
         "Times are from resized pixels to scores: the median and the 99th percentile of a batch's time, divided by its "
-        "size. ± is the 95% confidence interval over the repeats. Energy includes the idle power."};
+        "size. Margins are 95% confidence intervals over the repeats. Energy includes the idle power."};
     const auto add = [&](const std::string& note) {
         if (std::ranges::find(notes, note) == notes.end())
             notes.push_back(note);
     };
+    std::ranges::for_each(cautionsOn(comparison), add);
     for (const Series& series : comparison) {
         if (series.isPublished()) {
             add(fmt::format("Published figures are from {}.", publishedSource));
@@ -193,8 +206,10 @@ std::vector<std::string> notesOn(const Comparison& comparison)
             add(fmt::format("Machine {}: {}.", row.machine, row.system));
             if (row.driver != "weedscope")
                 add(fmt::format("Driver of {}: {}.", row.device, row.driver));
-            add(row.power.watts ? fmt::format("Power of {}: {}.", row.device, row.power.meter)
-                                : fmt::format("Power is unavailable: {}.", row.power.reason));
+            if (row.power.watts)
+                add(fmt::format("Power of {}: {}.", row.device, row.power.meter));
+            else if (withRemedies)
+                add(fmt::format("Power is unavailable: {}.", row.power.reason));
         }
     }
     return notes;

@@ -43,6 +43,8 @@ std::span<const FigureColumn> figureColumns();
 std::vector<std::vector<std::string>> cellsOf(const Comparison& comparison);
 
 /// What a reader of those cells must know: the method, the machines, why power is missing, and the paper.
-std::vector<std::string> notesOn(const Comparison& comparison);
+std::vector<std::string> notesOn(const Comparison& comparison, bool withRemedies = true);
+/// Those of the notes that put the figures in doubt.
+std::vector<std::string> cautionsOn(const Comparison& comparison);
 
 } // namespace weedscope

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace weedscope {
 namespace {
@@ -48,25 +49,10 @@ std::string lineOf(std::vector<std::string> cells)
     return fmt::format("    {} \\\\\n", fmt::join(cells, " & "));
 }
 
-} // namespace
-
-std::string latexOf(const Comparison& comparison)
+std::string floatOf(std::size_t columns, const std::string& body, bool isFirst, const std::string& notes)
 {
-    const std::vector<std::vector<std::string>> cells = cellsOf(comparison);
-    const std::size_t columns = cells[0].size();
-    auto line = cells.begin();
-    std::string body = lineOf(*line++);
-    for (const Series& series : comparison) {
-        body += fmt::format(
-            "    \\midrule\n    \\multicolumn{{{}}}{{@{{}}p{{\\textwidth}}@{{}}}}{{\\textbf{{{}}}: {}}} \\\\\n",
-            columns, escaped(series.name), escaped(series.details()));
-        for (std::size_t row = 0; row < series.rows.size(); ++row)
-            body += lineOf(*line++);
-    }
-    return fmt::format(R"(% Needs \usepackage{{booktabs}}.
-\begin{{table*}}
-  \caption{{Time and power per image on each device.}}
-  \label{{tab:devices}}
+    return fmt::format(R"(\begin{{table*}}
+  \caption{{Time and power per image on each device{}
   \footnotesize
   \setlength{{\tabcolsep}}{{2pt}}
   \begin{{tabular*}}{{\textwidth}}{{@{{\extracolsep{{\fill}}}}{}l@{{}}}}
@@ -77,8 +63,37 @@ std::string latexOf(const Comparison& comparison)
   {}
 \end{{table*}}
 )",
-                       std::string(columns - 1, 'r'), body,
-                       escaped(fmt::to_string(fmt::join(notesOn(comparison), " "))));
+                       isFirst ? ".}\n  \\label{tab:devices}" : ", continued.}", std::string(columns - 1, 'r'), body,
+                       escaped(notes));
+}
+
+} // namespace
+
+std::string latexOf(const Comparison& comparison)
+{
+    // A float cannot break across pages.
+    constexpr std::size_t linesOnAPage = 44;
+    const std::vector<std::vector<std::string>> cells = cellsOf(comparison);
+    const std::size_t columns = cells[0].size();
+    std::string floats;
+    std::string body;
+    std::size_t lines = 0;
+    auto line = cells.begin();
+    for (const Series& series : comparison) {
+        if (lines > 0 && lines + series.rows.size() > linesOnAPage) {
+            floats += floatOf(columns, lineOf(cells[0]) + std::exchange(body, {}), floats.empty(), {});
+            lines = 0;
+        }
+        body += fmt::format(
+            "    \\midrule\n    \\multicolumn{{{}}}{{@{{}}p{{\\textwidth}}@{{}}}}{{\\textbf{{{}}}: {}}} \\\\\n",
+            columns, escaped(series.name), escaped(series.details()));
+        for (std::size_t row = 0; row < series.rows.size(); ++row)
+            body += lineOf(*++line);
+        lines += series.rows.size() + 3;
+    }
+    return "% Needs \\usepackage{booktabs}.\n" + floats +
+           floatOf(columns, lineOf(cells[0]) + body, floats.empty(),
+                   fmt::to_string(fmt::join(notesOn(comparison, false), " ")));
 }
 
 } // namespace weedscope

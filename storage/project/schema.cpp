@@ -81,6 +81,17 @@ constexpr std::array migrations = {R"(
     CREATE TABLE edits (count INTEGER NOT NULL);
     INSERT INTO edits VALUES (0);
     CREATE TABLE failures (path TEXT PRIMARY KEY, reason TEXT NOT NULL);
+    CREATE TABLE figures (
+        run INTEGER NOT NULL REFERENCES runs,
+        batch INTEGER NOT NULL,
+        threads INTEGER NOT NULL,
+        name TEXT NOT NULL,
+        value REAL,
+        scope TEXT NOT NULL,
+        origin TEXT NOT NULL CHECK (origin IN ('measured', 'simulated', 'entered', 'published', 'unavailable')));
+)",
+                                   R"(
+    DROP TABLE figures;
     CREATE TABLE benches (id TEXT PRIMARY KEY, started TEXT NOT NULL, machine TEXT NOT NULL, system TEXT NOT NULL);
     CREATE TABLE measurements (
         id TEXT PRIMARY KEY,
@@ -114,6 +125,7 @@ constexpr std::array migrations = {R"(
         idle_ended REAL NOT NULL,
         clock_mhz REAL,
         celsius REAL,
+        busy_share REAL,
         labels TEXT NOT NULL,
         judged INTEGER NOT NULL,
         accuracy REAL,

@@ -179,7 +179,8 @@ private Q_SLOTS:
             QVERIFY2(!chartOf(comparisonOf(rows), {kind}).curves.empty(), chartKinds[kind].id);
             QCOMPARE(chartOf({}, {kind}).problem, "Nothing has been measured yet.");
             for (const Curve& curve : chartOf(comparisonOf({}, true), {kind}).curves)
-                QVERIFY(curve.isPublished() && curve.name.endsWith("(published)"));
+                QVERIFY(curve.isPublished() && curve.name.contains("(published") &&
+                        curve.publishedAs.contains("(published"));
         }
     }
 };

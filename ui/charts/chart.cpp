@@ -26,6 +26,15 @@ std::optional<Estimate> millijoules(const Measurement& row)
     return times(row.joulesPerImage(), 1000);
 }
 
+// The margin is the wider side of Wilson's interval.
+Estimate accuracyOf(const Measurement& row)
+{
+    if (row.judged == 0)
+        return {*row.accuracy};
+    const auto [low, high] = row.accuracyInterval();
+    return {*row.accuracy, std::max(*row.accuracy - low, high - *row.accuracy)};
+}
+
 class Charts {
     Q_DECLARE_TR_FUNCTIONS(Charts)
 
@@ -184,7 +193,8 @@ private:
 
     static std::string withPower(const Series& series, const Measurement& row)
     {
-        return series.isPublished() ? series.name : series.name + " (" + powerOriginText(row.power) + ")";
+        const std::string origin = powerOriginText(row.power);
+        return (series.isPublished() ? row.device + ", " + row.model : series.name) + " (" + origin + ")";
     }
 
     static QString tipOf(const std::string& name, const Measurement& row, const QString& value)
@@ -219,7 +229,7 @@ private:
         };
         const auto earlier = static_cast<int>(std::count_if(m_comparison.data(), &series, ofDevice));
         return {text(name), ofDevice(m_comparison.back()) ? 1 : 0, earlier,
-                tr("%1, the paper's networks (published)").arg(text(device))};
+                tr("%1, the paper's networks").arg(text(device)) + text(name.substr(name.rfind(" (")))};
     }
 
     void add(Chart& chart, const Series& series, const std::string& name, const Measurement& row,
@@ -262,19 +272,23 @@ private:
         Chart chart{Points, label, tr("Accuracy (%)"), true};
         chart.problem = tr("Bench with a labelled set to see accuracy.");
         std::vector<ChartPoint> all;
+        std::set<QString> sets;
         eachAtBatch([&](const Series& series, const Measurement& row) {
             const std::optional<Estimate> x = cost(row);
             if (row.accuracy && !x)
                 chart.problem = noPower();
             if (!row.accuracy || !x)
                 return;
-            all.push_back({x->value,
-                           {100 * *row.accuracy},
+            sets.insert(row.judged > 0 ? tr("%1 photos of %2").arg(QString::number(row.judged), text(row.labels))
+                                       : tr("%1 (published)").arg(text(row.labels)));
+            all.push_back({x->value, times(accuracyOf(row), 100).value(),
                            tr("%1; %2% on %3")
                                .arg(tip.arg(text(figureText(x))), QString::number(100 * *row.accuracy, 'f', 2),
                                     text(row.labels))});
             add(chart, series, ofPower ? withPower(series, row) : series.name, row, all.back());
         });
+        chart.caption = (sets.size() > 1 ? tr("Accuracies are on different sets: %1") : tr("Accuracy on %1"))
+                            .arg(QStringList(sets.begin(), sets.end()).join("; "));
         std::ranges::sort(all, {}, [](const ChartPoint& point) { return std::pair(point.x, -point.y.value); });
         for (const ChartPoint& point : all)
             if (chart.best.empty() || point.y.value > chart.best.back().y.value)

@@ -41,6 +41,7 @@ struct Chart {
     /// Why there are no curves, if there are none.
     QString problem = {};
     QString title = {};
+    QString caption = {};
     std::vector<Curve> curves = {};
     /// Where x takes only these values.
     std::vector<std::pair<double, QString>> xTicks = {};

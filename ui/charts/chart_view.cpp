@@ -123,7 +123,8 @@ void ChartView::setUpAxes(const Ink& ink)
     for (QCPAxis* axis : {xAxis, yAxis}) {
         const bool isKey = axis == keyAxis();
         const bool logarithmic = isKey ? m_chart.logX : m_chart.logY;
-        axis->setLabel(isKey ? m_chart.xLabel : m_chart.yLabel);
+        axis->setLabel(isKey ? (m_chart.xLabel + '\n' + QString(m_chart.caption).replace(": ", ":\n")).trimmed()
+                             : m_chart.yLabel);
         axis->setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
         axis->setRangeReversed(isKey && m_chart.hasBars());
         axis->setTicker(QSharedPointer<QCPAxisTicker>(logarithmic ? new LogTicker : new QCPAxisTicker));
@@ -248,7 +249,9 @@ void ChartView::showAll()
             keys.push_back(point.x);
             values.push_back(m_chart.style == Chart::Style::StackedBars ? stacks[point.x] += point.y.value
                                                                         : point.y.value);
-            values.push_back(values.back() + std::min(point.y.margin.value_or(0), point.y.value));
+            const double value = values.back();
+            const double margin = point.y.margin.value_or(0);
+            values.insert(values.end(), {value + std::min(margin, value), value - std::min(margin, value / 2)});
         }
     }
     // On a linear axis, a budget that is far off would flatten the curves.

@@ -181,9 +181,10 @@ void ComparePage::showResults()
     m_table->setComparison(m_comparison);
     for (QWidget* widget : m_needResults)
         widget->setEnabled(!m_measurements.empty());
+    const std::vector<std::string> cautions = cautionsOn(m_comparison);
     m_note->setText(m_measurements.empty()
                         ? tr("Tick what to compare, and press Run the bench. The results are saved in the project.")
-                        : toQt(notesOn(m_comparison).front()));
+                        : toQt(cautions.empty() ? notesOn(m_comparison).front() : cautions.back()));
 }
 
 void ComparePage::askToEnterWatts()

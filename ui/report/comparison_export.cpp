@@ -46,14 +46,21 @@ Writer writerFor(const ComparisonExport& request)
 
 } // namespace
 
-std::string comparisonKindFor(const fs::path& out, bool ofOnePlot)
+std::string comparisonKindFor(const fs::path& out, const std::string& asked, bool ofOnePlot)
 {
-    if (ofOnePlot)
+    const std::string extension = caseFolded(out.extension().native());
+    if (ofOnePlot || asked == "plot") {
+        if ((extension != ".png" && extension != ".pdf") ||
+            (!asked.empty() && asked != "plot" && '.' + asked != extension))
+            throw FileError(out, "a plot is written only as .png or .pdf");
         return "plot";
+    }
     for (const ComparisonKind& kind : comparisonKinds)
-        if (caseFolded(out.extension().native()) == std::string(".") + kind.extension)
+        if (extension == std::string(".") + kind.extension && (asked.empty() || asked == kind.id))
             return kind.id;
-    throw FileError(out, "its name must end in .csv, .tex, .pdf or .png, or --as must say what to write");
+    throw FileError(out, asked.empty() ? "its name must end in .csv, .tex, .pdf or .png"
+                                       : std::string("its name must end in .") +
+                                             std::ranges::find(comparisonKinds, asked, &ComparisonKind::id)->extension);
 }
 
 std::function<void(const Project&, const Progress&)> prepare(const ComparisonExport& request)

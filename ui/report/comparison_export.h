@@ -23,8 +23,8 @@ inline constexpr std::array<ComparisonKind, 7> comparisonKinds = {{
     {"plot", "png", QT_TRANSLATE_NOOP("ComparisonKind", "Plot (PNG or PDF)")},
 }};
 
-/// By the file's extension. Throws FileError if that does not tell.
-std::string comparisonKindFor(const std::filesystem::path& out, bool ofOnePlot);
+/// The one asked for, or by the file's extension. Throws FileError if that does not tell, or is another kind's.
+std::string comparisonKindFor(const std::filesystem::path& out, const std::string& asked, bool ofOnePlot);
 
 struct ComparisonExport {
     Comparison comparison;

@@ -105,7 +105,7 @@ bool RunChooser::chooseEngine(const QString& id)
 {
     if (m_engines->findData(id) < 0)
         m_engineList.complete();
-    const int row = m_engines->findData(id == "gpu:0" ? "gpu" : id);
+    const int row = m_engines->findData(id);
     const bool usable = m_engines->model()
                             ->flags(m_engines->model()->index(row, 0))
                             .testFlags(Qt::ItemIsSelectable | Qt::ItemIsEnabled);
