@@ -17,6 +17,7 @@ int bench(const Options& options)
     request.project = options.project;
     request.labels = options.labels;
     request.images = options.images;
+    request.options = options.engineOptions;
     if (std::isnan(request.seconds))
         throw Error("--seconds must be a number");
     if (options.threads > ThreadLimit::current())

@@ -17,6 +17,7 @@ void addEngineOption(CLI::App& command, Options& options)
 {
     command.add_option("--engine", options.engine, "One of those that 'weedscope devices' lists (default: cpu)")
         ->option_text("ENGINE");
+    addEngineFileOptions(command, options.engineOptions);
 }
 
 void addWorkOptions(CLI::App& command, Options& options)

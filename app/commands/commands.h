@@ -55,6 +55,7 @@ struct Options {
     std::vector<std::string> paths;
     std::string model = defaultModel;
     std::string engine = defaultEngine;
+    EngineOptions engineOptions;
     std::string project;
     console::Format format = console::Format::Table;
     int threads = 0;
@@ -92,7 +93,7 @@ struct Options {
     ui::BenchRequest bench = {{defaultEngine}, {defaultModel}};
     CompareOptions compare;
 
-    [[nodiscard]] RunChoice choice() const { return {model, engine, tileSide}; }
+    [[nodiscard]] RunChoice choice() const { return {model, engine, tileSide, engineOptions}; }
 };
 
 int classify(const Options& options);

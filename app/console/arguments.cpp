@@ -34,6 +34,18 @@ void addModelOption(CLI::App& command, std::string& model)
         ->option_text("MODEL");
 }
 
+void addEngineFileOptions(CLI::App& command, EngineOptions& options)
+{
+    const auto add = [&](const char* name, std::filesystem::path& file, const char* help) {
+        command.add_option_function<std::string>(
+                   name, [&file](const std::string& path) { file = path; }, help)
+            ->option_text("FILE");
+    };
+    add("--token-file", options.tokenFile, "For a server that asks for a token");
+    add("--trust", options.certificateFile, "For https: the server's own certificate, or its authority's");
+    add("--aocx", options.aocxFile, "For gpu: load this program, from Intel's FPGA SDK for OpenCL");
+}
+
 void addExamples(CLI::App& command, const std::vector<std::string>& examples)
 {
     std::string text = "Examples:";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/console/table.h"
+#include "engine/engines/engine_options.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -14,6 +15,7 @@ void addFormatOption(CLI::App& command, Format& format);
 void addThreadsOption(CLI::App& command, int& threads);
 void addImagesOption(CLI::App& command, std::string& folder);
 void addModelOption(CLI::App& command, std::string& model);
+void addEngineFileOptions(CLI::App& command, EngineOptions& options);
 void addExamples(CLI::App& command, const std::vector<std::string>& examples);
 
 /// The exit code, if the program is to stop here: after help, or a mistake in the arguments.

@@ -81,6 +81,8 @@ private:
         measurement.engine = classifier.run().choice.engine;
         measurement.device = device.name;
         measurement.driver = device.driver;
+        measurement.timeOrigin = device.timeOrigin;
+        measurement.timeScope = device.timeOrigin == Origin::Simulated ? "device" : device.timeScope;
         measurement.model = validUtf8(classifier.run().modelName);
         measurement.modelHash = classifier.run().modelHash;
         measurement.multiplyAdds = work.binary + work.int8;
@@ -91,10 +93,14 @@ private:
     {
         pulse();
         const Stopwatch setup;
-        const Classifier classifier({model, engine});
+        const Classifier classifier({model, engine, 0, m_request.options});
         const double setupMs = setup.elapsedMs();
         const Device device = classifier.engine().device();
-        const std::unique_ptr<Meter> meter = openMeter(device, m_request.meter);
+        std::shared_ptr<Meter> meter = classifier.engine().ownMeter();
+        // A sensor here may be on a board's supply, but can never be on a simulation's.
+        if (const std::string named = device.timeOrigin == Origin::Simulated ? "" : m_request.meter;
+            !meter || !named.empty())
+            meter = openMeter(device, named);
         const auto failed = [this](const Failure& failure) { reportOnce(failure); };
         if (!photos)
             photos.emplace(classifier.model(), m_labelled, m_request.labels, failed, [this] { pulse(); });

@@ -7,7 +7,7 @@ namespace weedscope {
 ui::Checked runCheck(const ui::CheckRequest& request, const Progress& progress)
 {
     constexpr std::size_t batch = 16;
-    const Classifier classifier({request.model, request.engine});
+    const Classifier classifier({request.model, request.engine, 0, request.options});
     const Graph& graph = classifier.model().graph;
     ui::Checked checked{Check(graph), {}};
     if (request.paths.empty()) {

@@ -29,15 +29,15 @@ template <class Work> void sideBySide(std::size_t count, const Work& work)
 
 Classifier::Classifier(const RunChoice& choice)
     : m_file(openModel(choice.model))
-    , m_engine(openEngine(choice.engine, m_file.model.graph))
+    , m_engine(openEngine(choice.engine, m_file, choice.options))
     , m_run{choice, m_file.name(), m_file.hash, m_file.model.classes, m_file.model.scoreScale, m_engine->device().name}
     , m_batch(m_engine->device().usefulBatch)
 {
 }
 
-Classifier Classifier::again(const Run& run, const std::string& engine)
+Classifier Classifier::again(const Run& run, const std::string& engine, const EngineOptions& options)
 {
-    Classifier classifier({run.choice.model, engine, run.choice.tileSide});
+    Classifier classifier({run.choice.model, engine, run.choice.tileSide, options});
     if (classifier.m_run.modelHash != run.modelHash)
         throw FileError(run.choice.model, "this model has changed since the run; classify the photos again");
     return classifier;

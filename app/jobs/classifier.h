@@ -19,7 +19,7 @@ public:
     /// Throws Error if either cannot be had.
     explicit Classifier(const RunChoice& choice);
     /// With the model of an earlier run. Throws Error if that has changed since.
-    static Classifier again(const Run& run, const std::string& engine);
+    static Classifier again(const Run& run, const std::string& engine, const EngineOptions& options = {});
 
     [[nodiscard]] const Model& model() const { return m_file.model; }
     [[nodiscard]] Engine& engine() const { return *m_engine; }

@@ -15,7 +15,7 @@ Classifier classifierFor(const ui::RunRequest& request)
     const auto stored = std::ranges::find(runs, request.continued, &StoredRun::id);
     if (stored == runs.end())
         throw FileError(request.project, "the run to continue is not there");
-    return Classifier::again(stored->run, request.choice.engine);
+    return Classifier::again(stored->run, request.choice.engine, request.choice.options);
 }
 
 } // namespace

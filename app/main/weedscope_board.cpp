@@ -11,7 +11,7 @@ int check(const std::string& model, const std::string& engineId)
 {
     const ModelFile file = openModel(model);
     Check check(file.model.graph);
-    check.addMadeUpPictures(*openEngine(engineId, file.model.graph), file.model.graph);
+    check.addMadeUpPictures(*openEngine(engineId, file), file.model.graph);
     console::print(console::printable(check.verdict()) + '\n');
     return check.difference ? console::SomeFailed : console::AllDone;
 }

@@ -72,6 +72,7 @@ struct Measurement {
     std::optional<Estimate> imagesPerSecond;
     /// Evenly spaced, from the fastest sample to the slowest.
     std::vector<double> quantilesMs;
+    std::optional<double> cyclesPerImage;
     std::vector<LayerTime> layers;
     StageTimes stageMs;
     /// From the model's file to an engine that is ready.

@@ -10,6 +10,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <numeric>
 #include <thread>
 
 namespace weedscope {
@@ -120,6 +121,8 @@ Samples Trial::measure(Measurement& measurement) const
             fmt::format("a batch of {} is over the limit of {} MiB of pixels", batch, batchLimitBytes / mebibyte));
     const std::vector<std::uint8_t> pixels = cycled(m_pictures.pixels, batch * m_graph.input.size());
     const std::vector<std::int32_t> expected = cycled(m_pictures.scores, batch * m_graph.scoreCount());
+    if (measurement.timeOrigin == Origin::Simulated)
+        return simulate(measurement, pixels, expected);
     std::vector<std::int32_t> scores(expected.size());
     measurement.equalsReference = true;
     const auto sample = [&](double seconds) {
@@ -159,12 +162,33 @@ Samples Trial::measure(Measurement& measurement) const
     }
     addTimes(measurement, samples, imagesPerSecond);
     addPower(measurement, sensors);
-    addProfile(measurement, pixels);
+    addProfiles(measurement, takeProfiles(pixels));
     return samples;
 }
 
+// A simulation needs no warm-up, and takes the same time on every run.
+Samples Trial::simulate(Measurement& measurement, std::span<const std::uint8_t> pixels,
+                        std::span<const std::int32_t> expected) const
+{
+    // In parts, so that a large batch can be cancelled. The circuit takes one picture after another in any case.
+    const std::size_t partBytes = 4 * m_graph.input.size();
+    Profile whole;
+    const double start = unixSeconds();
+    for (std::size_t at = 0; at < pixels.size(); at += partBytes, m_plan.pulse())
+        whole.add(m_engine.profile(pixels.subspan(at, std::min(partBytes, pixels.size() - at))));
+    const double ms = std::reduce(whole.layerMs.begin(), whole.layerMs.end());
+    measurement.repeats = {{start, unixSeconds()}};
+    measurement.equalsReference = std::ranges::equal(whole.scores, expected);
+    measurement.idle = m_idlePeriod;
+    measurement.power.reason = m_meter.listing().reason;
+
+    addTimes(measurement, {{ms}}, {1000 * measurement.batch / ms});
+    addProfiles(measurement, {whole});
+    return {{ms}};
+}
+
 // Apart from the timed run, since a clock on each layer slows it.
-void Trial::addProfile(Measurement& measurement, std::span<const std::uint8_t> pixels) const
+std::vector<Profile> Trial::takeProfiles(std::span<const std::uint8_t> pixels) const
 {
     std::vector<Profile> profiles;
     const Stopwatch watch;
@@ -172,6 +196,11 @@ void Trial::addProfile(Measurement& measurement, std::span<const std::uint8_t> p
         profiles.push_back(m_engine.profile(pixels));
         m_plan.pulse();
     } while (profiles.size() < 101 && watch.elapsedMs() < (profiles.size() < 9 ? 500 : 100) * m_plan.seconds);
+    return profiles;
+}
+
+void Trial::addProfiles(Measurement& measurement, const std::vector<Profile>& profiles) const
+{
     const auto medianPerImage = [&](const auto& part) {
         std::vector<double> values(profiles.size());
         std::ranges::transform(profiles, values.begin(), part);
@@ -185,6 +214,9 @@ void Trial::addProfile(Measurement& measurement, std::span<const std::uint8_t> p
     }
     measurement.stageMs[Transfer] = medianPerImage(&Profile::transferMs);
     measurement.stageMs[Compute] = computeMs;
+    if (profiles[0].cycles > 0)
+        measurement.cyclesPerImage =
+            medianPerImage([](const Profile& profile) { return static_cast<double>(profile.cycles); });
 }
 
 void Trial::addPower(Measurement& measurement, const std::vector<Sampled>& repeats) const

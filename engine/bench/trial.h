@@ -32,7 +32,10 @@ public:
     Samples measure(Measurement& measurement) const;
 
 private:
-    void addProfile(Measurement& measurement, std::span<const std::uint8_t> pixels) const;
+    Samples simulate(Measurement& measurement, std::span<const std::uint8_t> pixels,
+                     std::span<const std::int32_t> expected) const;
+    [[nodiscard]] std::vector<Profile> takeProfiles(std::span<const std::uint8_t> pixels) const;
+    void addProfiles(Measurement& measurement, const std::vector<Profile>& profiles) const;
     void addPower(Measurement& measurement, const std::vector<Sampled>& repeats) const;
     [[nodiscard]] double longEnough(double seconds) const;
     void rest(double seconds) const;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/metrics/origin.h"
+
 #include <cstdint>
 #include <string>
 
@@ -7,8 +9,9 @@ namespace weedscope {
 
 /// What does an engine's work.
 struct Device {
-    /// Which hardware draws the power, and so which sensor can measure it.
-    enum class Hardware : std::uint8_t { Processor, IntegratedGpu, Card };
+    /// Which hardware draws the power, and so which sensor can measure it. None here covers what is simulated or on
+    /// another machine.
+    enum class Hardware : std::uint8_t { Processor, IntegratedGpu, Card, Fpga, Elsewhere };
 
     /// Such as "CPU (AVX2)".
     std::string name;
@@ -21,6 +24,10 @@ struct Device {
     bool usesThreads = false;
     /// How many pictures a call should bring to keep it busy.
     int usefulBatch = 1;
+    /// A simulated device's time is that of its profile, and not what a call takes.
+    Origin timeOrigin = Origin::Measured;
+    /// What the time of a call covers: "device", or "round trip" for a server.
+    std::string timeScope = "device";
 };
 
 /// An engine, as `weedscope devices` shows it.

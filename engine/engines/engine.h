@@ -3,9 +3,12 @@
 #include "engine/engines/device.h"
 #include "engine/model/graph.h"
 
+#include <memory>
 #include <span>
 
 namespace weedscope {
+
+class Meter;
 
 /// The tensors of one picture, from the picture to the scores, each [y][x][channel].
 using Tensors = std::vector<std::vector<std::int32_t>>;
@@ -16,6 +19,21 @@ struct Profile {
     std::vector<double> layerMs;
     /// To the device and back.
     double transferMs = 0;
+    /// Of a device that counts them; otherwise 0.
+    std::int64_t cycles = 0;
+    /// From a simulated device, which is too slow to be run again for them; otherwise they may be left empty.
+    std::vector<std::int32_t> scores = {};
+
+    /// Of the pictures that follow.
+    void add(const Profile& next)
+    {
+        layerMs.resize(next.layerMs.size());
+        for (std::size_t layer = 0; layer < layerMs.size(); ++layer)
+            layerMs[layer] += next.layerMs[layer];
+        transferMs += next.transferMs;
+        cycles += next.cycles;
+        scores.insert(scores.end(), next.scores.begin(), next.scores.end());
+    }
 };
 
 /// A device with one graph loaded. Every engine returns exactly the reference engine's scores. Several threads may
@@ -38,6 +56,9 @@ public:
     /// Runs one picture through the very code that classify() uses. A tensor that is never stored, because its layer
     /// is fused into another, is empty.
     virtual Tensors trace(std::span<const std::uint8_t> picture) = 0;
+
+    /// The sensors of a device that is not in this machine; otherwise null.
+    virtual std::shared_ptr<Meter> ownMeter() { return nullptr; }
 };
 
 /// The scores of a batch, from an engine that has this graph loaded.

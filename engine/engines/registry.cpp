@@ -40,8 +40,9 @@ std::string usualEngineId(const std::string& id)
     return id == "gpu:0" ? "gpu" : id;
 }
 
-std::unique_ptr<Engine> openEngine(const std::string& id, const Graph& graph)
+std::unique_ptr<Engine> openEngine(const std::string& id, const ModelFile& model, const EngineOptions& /*options*/)
 {
+    const Graph& graph = model.model.graph;
     if (id == "cpu")
         return makeCpuEngine(graph);
     if (id == "reference")

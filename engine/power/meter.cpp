@@ -35,7 +35,7 @@ std::string pciKey(const std::string& address)
 // The sensor on this very GPU: the one at its address or, where an address is unknown, its maker's only one.
 const Sensor* ownSensor(const std::vector<Sensor>& sensors, const Device& device)
 {
-    if (device.hardware == Hardware::Processor)
+    if (device.hardware != Hardware::Card && device.hardware != Hardware::IntegratedGpu)
         return nullptr;
     const std::string description = caseFolded(device.name + ' ' + device.driver);
     const auto describes = [&](const std::string& word) { return description.find(word) != std::string::npos; };
@@ -55,11 +55,15 @@ const Sensor* ownSensor(const std::vector<Sensor>& sensors, const Device& device
 
 Sensor bestSensor(const std::vector<Sensor>& sensors, const Device& device, const Sensor* own)
 {
+    if (device.timeOrigin == Origin::Simulated)
+        return {{{}, "No meter", {}, "a simulated device draws none that could be measured"}};
     std::string obstacle;
     std::vector<std::string> others;
     for (const Sensor& sensor : sensors) {
-        const bool covers = &sensor == own || sensor.covers == Covers::Everything ||
-                            (sensor.covers == Covers::Processor && device.hardware != Hardware::Card);
+        const bool covers = &sensor == own ||
+                            (sensor.covers == Covers::Everything && device.hardware != Hardware::Elsewhere) ||
+                            (sensor.covers == Covers::Processor &&
+                             (device.hardware == Hardware::Processor || device.hardware == Hardware::IntegratedGpu));
         if (covers && sensor.listing.reason.empty())
             return sensor;
         if (covers && obstacle.empty())

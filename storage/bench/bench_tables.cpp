@@ -66,8 +66,9 @@ std::vector<Value> figuresOf(const Measurement& row, std::size_t /*only*/)
          orNothing(row.accuracy), unlessZero(row.judged), row.labels, orNothing(row.equalsReference)});
     for (const std::optional<double>& ms : row.stageMs)
         add({orNothing(ms)});
-    add({orNothing(row.setupMs), unlessZero(row.samples), unlessZero(std::ssize(row.repeats)), orNothing(row.clockMhz),
-         orNothing(row.celsius), orNothing(row.busyShare), row.driver, row.modelHash, row.system});
+    add({orNothing(row.setupMs), orNothing(row.cyclesPerImage), unlessZero(row.samples),
+         unlessZero(std::ssize(row.repeats)), orNothing(row.clockMhz), orNothing(row.celsius), orNothing(row.busyShare),
+         row.driver, row.modelHash, row.system});
     return values;
 }
 
@@ -85,7 +86,8 @@ Table benchTable(const Comparison& comparison)
         {"idle_watts", Real}, {"power_origin"}, {"power_scope"}, {"power_meter"}, {"power_reason"},
         {"accuracy", Real}, {"judged", Integer}, {"labels"}, {"equals_reference", Flag},
         {"load_ms", Real}, {"decode_ms", Real}, {"resize_ms", Real}, {"transfer_ms", Real}, {"compute_ms", Real},
-        {"setup_ms", Real}, {"samples", Integer}, {"repeats", Integer}, {"clock_mhz", Real}, {"celsius", Real},
+        {"setup_ms", Real}, {"cycles_per_image", Real},
+        {"samples", Integer}, {"repeats", Integer}, {"clock_mhz", Real}, {"celsius", Real},
         {"busy_share", Real}, {"driver"}, {"model_hash"}, {"system"}};
     // clang-format on
     return tableOf("Bench", comparison, columns, [](const Measurement& /*row*/) { return 1; }, figuresOf);

@@ -93,6 +93,7 @@ Measurement measurementIn(Columns row)
     for (std::optional<double>& ms : read.stageMs)
         ms = row.real();
     read.setupMs = row.real();
+    read.cyclesPerImage = row.real();
     read.idle = {row.real().value_or(0), row.real().value_or(0)};
     read.clockMhz = row.real();
     read.celsius = row.real();
@@ -198,7 +199,7 @@ std::int64_t record(const Project& project, const std::string& benchId, const Me
         number = database.prepare("SELECT rowid FROM benches WHERE id = ?").runForInteger({benchId});
         database
             .prepare("INSERT INTO measurements VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-                     "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
+                     "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
             // clang-format off
             .run({m.id, benchId, m.engine, m.device, m.driver, m.model, m.modelHash, m.multiplyAdds, m.batch, m.threads,
                   nameOf(m.timeOrigin), m.timeScope, m.samples, m.msPerImage.value, orNull(m.msPerImage.margin),
@@ -207,6 +208,7 @@ std::int64_t record(const Project& project, const std::string& benchId, const Me
                   Json(m.quantilesMs).dump(), layersText(m.layers),
                   orNull(m.stageMs[Load]), orNull(m.stageMs[Decode]), orNull(m.stageMs[Resize]),
                   orNull(m.stageMs[Transfer]), orNull(m.stageMs[Compute]), orNull(m.setupMs),
+                  orNull(m.cyclesPerImage),
                   m.idle.start, m.idle.end, orNull(m.clockMhz), orNull(m.celsius), orNull(m.busyShare),
                   m.labels, m.judged, orNull(m.accuracy), m.equalsReference == true ? 1 : 0});
         // clang-format on

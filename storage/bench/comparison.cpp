@@ -94,6 +94,8 @@ std::string Series::details() const
         parts.emplace_back(std::ranges::all_of(rows, [](const Measurement& row) { return row.equalsReference == true; })
                                ? "scores equal the reference's"
                                : "SCORES DIFFER FROM THE REFERENCE'S");
+    if (rows.back().cyclesPerImage)
+        parts.push_back(fmt::format("{:.0f} cycles an image", *rows.back().cyclesPerImage));
     parts.push_back(fmt::format("times {} ({})", nameOf(first().timeOrigin), first().timeScope));
     return fmt::to_string(fmt::join(parts, "; "));
 }

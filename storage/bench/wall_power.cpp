@@ -106,6 +106,8 @@ Power enteredPower(double watts, std::optional<double> idleWatts)
 
 Edit enterPower(const Project& project, const Measurements& measurements, const Power& power)
 {
+    if (std::ranges::count(measurements, Origin::Simulated, &Measurement::timeOrigin) > 0)
+        throw Error("a wall meter shows the power of the simulator, which says nothing of the simulated device");
     for (const Measurement& each : measurements)
         if (each.machine != measurements[0].machine || each.device != measurements[0].device)
             throw Error(
@@ -129,7 +131,7 @@ Logged importWallLog(const Project& project, const Measurements& measurements, c
     std::set<std::string> machines;
     std::size_t reached = 0;
     for (const Measurement& each : measurements) {
-        if (!log.reaches(timedRun(each)))
+        if (!log.reaches(timedRun(each)) || each.timeOrigin == Origin::Simulated)
             continue;
         ++reached;
         machines.insert(each.machine);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/engines/engine_options.h"
 #include "engine/imaging/photo.h"
 #include "engine/model/prediction.h"
 
@@ -15,6 +16,7 @@ struct RunChoice {
     std::string engine;
     /// 0 for whole photos.
     int tileSide = 0;
+    EngineOptions options = {};
 
     bool operator==(const RunChoice&) const = default;
 };

@@ -121,6 +121,7 @@ constexpr std::array migrations = {R"(
         transfer_ms REAL,
         compute_ms REAL,
         setup_ms REAL,
+        cycles_per_image REAL,
         idle_started REAL NOT NULL,
         idle_ended REAL NOT NULL,
         clock_mhz REAL,

@@ -28,6 +28,7 @@ struct BenchRequest {
     std::string meter = {};
     /// Where the results are stored; empty for nowhere.
     std::filesystem::path project = {};
+    EngineOptions options = {};
 };
 
 struct BenchListener {
@@ -43,6 +44,7 @@ struct CheckRequest {
     std::string model;
     /// Photos and folders. Made-up pictures are used without any.
     Paths paths = {};
+    EngineOptions options = {};
 };
 
 struct Checked {
