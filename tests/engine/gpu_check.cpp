@@ -47,7 +47,7 @@ void listAndOpen(const std::string& id)
 {
     for (const EngineListing& engine : listEngines())
         fmt::print("{}|{}|{}\n", engine.id, engine.name, engine.reason);
-    fmt::print("opened {}\n", openEngine(id, test::randomModel(0).graph)->device().name);
+    fmt::print("opened {}\n", openEngine(id, {{}, {}, test::randomModel(0)})->device().name);
 }
 
 } // namespace
