@@ -11,7 +11,7 @@ using Zone = std::filesystem::path;
 
 constexpr double tickSeconds = 0.001;
 
-std::string nameOf(const Zone& zone)
+std::string zoneName(const Zone& zone)
 {
     return sysfs::text(zone / "name");
 }
@@ -25,8 +25,8 @@ std::optional<double> joulesOf(const Zone& zone)
 // reads of the original, lies between them.
 bool repeats(const Zone& zone, const Zone& original)
 {
-    const std::string name = nameOf(zone);
-    const std::string originalName = nameOf(original);
+    const std::string name = zoneName(zone);
+    const std::string originalName = zoneName(original);
     if (name == originalName)
         return true;
     const std::size_t die = name.find("-die-");
@@ -63,7 +63,7 @@ std::vector<Sensor> raplSensors(const std::filesystem::path& sysfs)
 
     std::vector<Zone> packages;
     for (const Zone& zone : zones)
-        if (nameOf(zone).starts_with("package-") &&
+        if (zoneName(zone).starts_with("package-") &&
             std::ranges::none_of(packages, [&](const Zone& package) { return repeats(zone, package); }))
             packages.push_back(zone);
 
@@ -71,7 +71,7 @@ std::vector<Sensor> raplSensors(const std::filesystem::path& sysfs)
     std::vector<Zone> counted = packages;
     for (const Zone& package : packages)
         for (const Zone& zone : zones)
-            if (zone.native().starts_with(package.native() + ':') && nameOf(zone) == "dram" && joulesOf(zone))
+            if (zone.native().starts_with(package.native() + ':') && zoneName(zone) == "dram" && joulesOf(zone))
                 counted.push_back(zone);
 
     std::vector<Sensor> sensors;
@@ -79,7 +79,7 @@ std::vector<Sensor> raplSensors(const std::filesystem::path& sysfs)
         sensors.push_back(sensorOf("rapl", counted == packages ? "RAPL (processor)" : "RAPL (processor and memory)",
                                    "chip", counted));
     // Second, because what psys includes besides the packages is up to the firmware.
-    if (const auto platform = std::ranges::find(zones, "psys", nameOf); platform != zones.end())
+    if (const auto platform = std::ranges::find(zones, "psys", zoneName); platform != zones.end())
         sensors.push_back(sensorOf(packages.empty() ? "rapl" : "rapl:psys", "RAPL (platform)", "board", {*platform}));
     if (sensors.empty())
         sensors.push_back({{"rapl", "RAPL", "chip",
