@@ -14,12 +14,24 @@ add_compile_definitions(QT_NO_KEYWORDS)
 add_link_options(LINKER:--as-needed)
 include_directories(${PROJECT_SOURCE_DIR})
 
+option(WEEDSCOPE_BOARD_ONLY "Build only weedscope-board, which needs far fewer libraries" OFF)
+
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Test LinguistTools)
 include(GNUInstallDirs)
+
+if(WEEDSCOPE_BOARD_ONLY)
+    add_subdirectory(engine)
+    add_subdirectory(app)
+    add_subdirectory(resources)
+    enable_testing()
+    include(tests/board.cmake)
+    return()
+endif()
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Test LinguistTools)
 
 add_subdirectory(engine)
 add_subdirectory(storage)

@@ -9,6 +9,14 @@ add_library(weedscope_console STATIC
 target_link_libraries(weedscope_console PUBLIC weedscope_engine CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(console/arguments.cpp jobs/bench_job.cpp window/window.cpp PROPERTIES COMPILE_DEFINITIONS WEEDSCOPE_VERSION="${PROJECT_VERSION}")
 
+add_executable(weedscope-board main/weedscope_board.cpp)
+target_link_libraries(weedscope-board PRIVATE weedscope_console)
+install(TARGETS weedscope-board)
+
+if(WEEDSCOPE_BOARD_ONLY)
+    return()
+endif()
+
 add_library(weedscope_jobs STATIC
     jobs/bench_job.cpp
     jobs/bench_photos.cpp
@@ -49,7 +57,4 @@ target_link_libraries(weedscope PRIVATE weedscope_window)
 add_executable(weedscope-train main/weedscope_train.cpp train/train.cpp train/training_data.cpp)
 target_link_libraries(weedscope-train PRIVATE weedscope_console weedscope_storage weedscope_training openblas)
 
-add_executable(weedscope-board main/weedscope_board.cpp)
-target_link_libraries(weedscope-board PRIVATE weedscope_console)
-
-install(TARGETS weedscope weedscope-train weedscope-board)
+install(TARGETS weedscope weedscope-train)

@@ -1,11 +1,7 @@
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(Basics REQUIRED IMPORTED_TARGET libxxhash libutf8proc)
-pkg_check_modules(Codecs REQUIRED IMPORTED_TARGET libjpeg libpng libtiff-4 libwebp libheif exiv2)
 find_package(Protobuf REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-# Found by name: the CMake packages of these three ask for far more than we link.
-find_path(OpenCV_INCLUDE opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
-find_path(Torch_INCLUDE torch/types.h PATH_SUFFIXES torch/csrc/api/include REQUIRED)
+# Found by name: its CMake package asks for far more than we link.
 find_library(Onnx_LIBRARY onnx REQUIRED)
 
 add_library(weedscope_simd INTERFACE)
@@ -80,6 +76,16 @@ add_custom_command(OUTPUT opencl_kernels.inc DEPENDS ${kernels} opencl/embed_ker
 target_sources(weedscope_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/opencl_kernels.inc)
 set_source_files_properties(opencl/source.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(weedscope_engine PRIVATE OpenCL::OpenCL)
+
+if(WEEDSCOPE_BOARD_ONLY)
+    return()
+endif()
+
+pkg_check_modules(Codecs REQUIRED IMPORTED_TARGET libjpeg libpng libtiff-4 libwebp libheif exiv2)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+# Found by name, like ONNX.
+find_path(OpenCV_INCLUDE opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
+find_path(Torch_INCLUDE torch/types.h PATH_SUFFIXES torch/csrc/api/include REQUIRED)
 
 add_library(weedscope_opencv INTERFACE)
 target_include_directories(weedscope_opencv SYSTEM INTERFACE ${OpenCV_INCLUDE})

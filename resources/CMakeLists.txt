@@ -1,6 +1,8 @@
-add_library(weedscope_resources OBJECT)
-target_link_libraries(weedscope_resources PRIVATE Qt6::Core)
-qt_add_resources(weedscope_resources icons PREFIX / FILES icons/weedscope.svg)
+if(NOT WEEDSCOPE_BOARD_ONLY)
+    add_library(weedscope_resources OBJECT)
+    target_link_libraries(weedscope_resources PRIVATE Qt6::Core)
+    qt_add_resources(weedscope_resources icons PREFIX / FILES icons/weedscope.svg)
+endif()
 
 # The programs look for models in ../share/weedscope/models, in the build folder as when installed.
 foreach(file deepweeds.onnx deepweeds.md)

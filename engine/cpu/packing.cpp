@@ -1,8 +1,11 @@
 #include "engine/cpu/packing.h"
 
+#include "engine/core/error.h"
+
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <limits>
 
 namespace weedscope::cpu {
 namespace {
@@ -49,6 +52,13 @@ void encodeRow(const Step& step, const std::int8_t* weights, std::vector<std::ui
 
 } // namespace
 
+Index addressable(std::int64_t bytes)
+{
+    if (bytes > std::numeric_limits<Index>::max() / 2)
+        throw Error("the model needs a buffer of over 1 GiB, which is too much for a 32-bit processor");
+    return static_cast<Index>(bytes);
+}
+
 // Weights are [group of channels][window row][step][channel of the group]: a nibble in a byte for each channel of two
 // blocks, or else 32 bits for each channel of one block, in the order of its sums.
 void packConvolution(const Layer& layer, Step& step)
@@ -62,7 +72,8 @@ void packConvolution(const Layer& layer, Step& step)
     const Index group = nibbles ? 2 * step.blockChannels : step.blockChannels;
     const Index unit = nibbles ? 1 : 4;
     step.rowSteps = nibbles ? roundUp(2 * rowBytes, 3) : roundUp(rowBytes, 4) / 4;
-    step.weights = AlignedBytes(roundUp(step.output.pixelBytes, group) * step.window.height * step.rowSteps * unit);
+    const std::int64_t channels = roundUp(step.output.pixelBytes, group);
+    step.weights = AlignedBytes(addressable(channels * step.window.height * step.rowSteps * unit));
 
     std::vector<std::uint8_t> row(roundUp(rowBytes, 4));
     const Index rowWeights = Index{step.window.width} * step.inputs[0].shape.channels;

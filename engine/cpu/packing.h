@@ -4,6 +4,9 @@
 
 namespace weedscope::cpu {
 
+/// The size of a buffer. Throws Error if an Index could overflow near it, as a valid graph's can with 32-bit pointers.
+Index addressable(std::int64_t bytes);
+
 /// Sets a convolution's plane, weights and thresholds, for the step's products and block size.
 void packConvolution(const Layer& layer, Step& step);
 

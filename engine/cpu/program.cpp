@@ -10,7 +10,7 @@ namespace {
 
 Index endOf(const Place& place)
 {
-    return roundUp(place.offset + place.bytes() + slackBytes, 64);
+    return addressable(roundUp(place.offset + place.bytes() + slackBytes, 64));
 }
 
 // Gives each tensor the first gap among those still to be read, so that a thread's memory stays in its cache.
@@ -72,9 +72,9 @@ Program compile(const Graph& graph, const Kernels& kernels)
     for (const Layer& layer : graph.layers) {
         const Step& step = program.steps.emplace_back(compileLayer(layer, places, program.steps.size() + 1, kernels));
         // Nibble products keep, after the plane, two 16-bit table positions for each of its bytes.
-        const Index planeBytes = step.plane.rows * step.plane.rowBytes + slackBytes;
+        const std::int64_t planeBytes = std::int64_t{step.plane.rows} * step.plane.rowBytes + slackBytes;
         program.scratchBytes =
-            std::max(program.scratchBytes, planeBytes * (step.products == Products::Nibbles ? 5 : 1));
+            std::max(program.scratchBytes, addressable(planeBytes * (step.products == Products::Nibbles ? 5 : 1)));
     }
     for (const Place& place : places)
         program.tensorBytes = std::max(program.tensorBytes, endOf(place));

@@ -1,5 +1,7 @@
-// Cross-compiled for AArch64 and run under QEMU, where there is no Qt and no oneTBB.
+// Cross-compiled for AArch64 and for a Cortex-A9, and run under QEMU, where there is no Qt and no oneTBB.
+#include "engine/core/error.h"
 #include "engine/cpu/runner.h"
+#include "engine/model/validation.h"
 #include "engine/reference/reference_engine.h"
 #include "tests/support/random_graph.h"
 
@@ -7,10 +9,42 @@
 
 using namespace weedscope;
 
+namespace {
+
+// A small valid graph, whose long stride asks for a plane of 2.5 GiB. Compiling does not allocate it.
+bool refusesHugePlane(const cpu::Kernels& kernels)
+{
+    constexpr int channels = 256;
+    Graph graph{{1, limits::side, 3}, {}};
+    Layer layer;
+    layer.operation = Operation::Int8Convolution;
+    layer.inputs = {0};
+    layer.weights.assign(std::size_t{3} * channels, 1);
+    layer.stage = OutputStage::identity(channels);
+    layer.inputs = {graph.add(layer)};
+    layer.operation = Operation::BinaryConvolution;
+    layer.window = {1, 1, limits::side, limits::side};
+    layer.weights.resize(channels);
+    layer.thresholds.resize(channels);
+    layer.stage = OutputStage::identity(1);
+    graph.add(layer);
+    validate(graph);
+    try {
+        cpu::compile(graph, kernels);
+        return false;
+    } catch (const Error&) {
+        return true;
+    }
+}
+
+} // namespace
+
 int main()
 try {
     constexpr unsigned graphs = 150;
     const cpu::Kernels kernels = cpu::bestKernels();
+    if (refusesHugePlane(kernels) != (sizeof(void*) == 4))
+        throw std::runtime_error("a huge plane must be refused with 32-bit pointers, and only then");
     for (unsigned seed = 0; seed < graphs; ++seed) {
         const Graph graph = test::randomModel(seed).graph;
         const std::vector<std::uint8_t> pixels = test::testPictures(graph.input);
