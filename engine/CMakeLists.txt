@@ -77,6 +77,8 @@ target_sources(weedscope_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/opencl_kerne
 set_source_files_properties(opencl/source.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(weedscope_engine PRIVATE OpenCL::OpenCL)
 
+include(fpga/fpga.cmake)
+
 if(WEEDSCOPE_BOARD_ONLY)
     return()
 endif()

@@ -37,6 +37,9 @@ set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1 LIB
 
 add_qt_test(engine/tst_reference.cpp)
 add_qt_test(engine/tst_cpu_engine.cpp weedscope_random_graph weedscope_simd)
+add_qt_test(engine/tst_fpga.cpp weedscope_random_graph)
+add_test(NAME tst_fpga_full CONFIGURATIONS full COMMAND tst_fpga randomGraphsEqualTheReferenceUnderStalls photosEqualTheReference)
+set_tests_properties(tst_fpga_full PROPERTIES TIMEOUT 3600 ENVIRONMENT "WEEDSCOPE_FULL_TEST=1;QTEST_FUNCTION_TIMEOUT=3600000")
 add_qt_test(engine/tst_model_file.cpp weedscope_random_graph weedscope_onnx)
 add_qt_test(engine/tst_imaging.cpp)
 add_qt_test(engine/tst_geometry.cpp)

@@ -2,6 +2,7 @@
 
 #include "engine/core/error.h"
 #include "engine/cpu/cpu_engine.h"
+#include "engine/fpga/fpga_engine.h"
 #include "engine/opencl/gpu_engine.h"
 #include "engine/reference/reference_engine.h"
 
@@ -11,8 +12,6 @@
 
 namespace weedscope {
 namespace {
-
-constexpr const char* noFpgaEngine = "this version has no FPGA engine";
 
 std::size_t gpuNumber(const std::string& id)
 {
@@ -31,13 +30,14 @@ std::vector<EngineListing> listEngines()
     std::vector<EngineListing> engines = {{"cpu", cpuEngineName(), ""}, {"reference", referenceEngineName, ""}};
     for (EngineListing& engine : listGpuEngines())
         engines.push_back(std::move(engine));
-    engines.push_back({"fpga-sim", "Simulated FPGA", noFpgaEngine});
+    for (EngineListing& engine : listFpgaEngines())
+        engines.push_back(std::move(engine));
     return engines;
 }
 
 std::string usualEngineId(const std::string& id)
 {
-    return id == "gpu:0" ? "gpu" : id;
+    return id == "gpu:0" || id == "fpga-sim:zynq-7020" ? id.substr(0, id.find(':')) : id;
 }
 
 std::unique_ptr<Engine> openEngine(const std::string& id, const ModelFile& model, const EngineOptions& /*options*/)
@@ -49,8 +49,8 @@ std::unique_ptr<Engine> openEngine(const std::string& id, const ModelFile& model
         return makeReferenceEngine(graph);
     if (id == "gpu" || id.starts_with("gpu:"))
         return makeGpuEngine(graph, {.device = gpuNumber(id)});
-    if (id == "fpga-sim")
-        throw Error(fmt::format("the engine '{}' is not available: {}", id, noFpgaEngine));
+    if (id.starts_with("fpga"))
+        return openFpgaEngine(id, graph);
     throw Error(fmt::format("there is no engine '{}'; 'weedscope devices' lists them", id));
 }
 
