@@ -54,11 +54,17 @@ int bench(const Options& options)
     }
     if (!allRight)
         message("an engine's scores differ from the reference's; 'weedscope check' names the first value");
-    if (entered) {
-        if (!options.project.empty())
-            enterPower(Project(options.project), measurements, *entered);
-        for (Measurement& measurement : measurements)
-            measurement.power = *entered;
+    try {
+        if (entered) {
+            checkOneRealDevice(measurements);
+            if (!options.project.empty())
+                enterPower(Project(options.project), measurements, *entered);
+            for (Measurement& measurement : measurements)
+                measurement.power = *entered;
+        }
+    } catch (const Error& error) {
+        message(error.what());
+        failures.push_back({{"reason", error.what()}});
     }
     printComparison(options.format, comparisonOf(measurements, options.compare.published && !measurements.empty()),
                     failures);

@@ -150,7 +150,7 @@ private:
         pass.steps =
             std::max(partsOf(pass.windowBytes, pass.stepBytes), partsOf(partsOf(channels, word), window.height));
         if (m_layer.isConvolution()) {
-            pass.rows = window.height * pass.steps;
+            pass.rows = partsOf(window.height * pass.steps, word / pass.stepBytes);
             require("rows of weights at once", pass.rows,
                     output.height * output.width > 1 ? m_circuit.ringRows - 1 : Circuit::largestPassRows);
         }
@@ -221,13 +221,15 @@ private:
         for (int row = 0; row < pass.rows; ++row)
             std::fill_n(&column[static_cast<std::size_t>(row) * m_circuit.rowBytes()], word, binary ? 0xFF : 128);
         const int inChannels = m_layout.shape(m_layer.inputs[0]).channels;
+        const int stepsInARow = word / pass.stepBytes;
         const std::int8_t* weight = &m_layer.weights[channel * m_layer.fanIn()];
         for (int y = 0; y < m_layer.window.height; ++y) {
             for (int x = 0; x < m_layer.window.width; ++x) {
                 for (int c = 0; c < inChannels; ++c, ++weight) {
                     const int byte = binary ? x * signBytesOf(inChannels) + c / 8 : x * inChannels + c;
-                    const std::size_t row = y * pass.steps + byte / pass.stepBytes;
-                    std::uint8_t& stored = column[row * m_circuit.rowBytes() + byte % pass.stepBytes];
+                    const std::size_t step = y * pass.steps + byte / pass.stepBytes;
+                    std::uint8_t& stored = column[step / stepsInARow * m_circuit.rowBytes() +
+                                                  step % stepsInARow * pass.stepBytes + byte % pass.stepBytes];
                     if (!binary)
                         stored = static_cast<std::uint8_t>(*weight + 128);
                     else if (*weight < 0)

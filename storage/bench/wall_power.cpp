@@ -104,7 +104,7 @@ Power enteredPower(double watts, std::optional<double> idleWatts)
     return {Origin::Entered, "wall", "typed in", {}, Estimate{watts}, idleWatts};
 }
 
-Edit enterPower(const Project& project, const Measurements& measurements, const Power& power)
+void checkOneRealDevice(const Measurements& measurements)
 {
     if (std::ranges::count(measurements, Origin::Simulated, &Measurement::timeOrigin) > 0)
         throw Error("a wall meter shows the power of the simulator, which says nothing of the simulated device");
@@ -112,6 +112,11 @@ Edit enterPower(const Project& project, const Measurements& measurements, const 
         if (each.machine != measurements[0].machine || each.device != measurements[0].device)
             throw Error(
                 "watts that are typed in belong to one device; choose the results of one engine and one machine");
+}
+
+Edit enterPower(const Project& project, const Measurements& measurements, const Power& power)
+{
+    checkOneRealDevice(measurements);
     return edit(project, [&] {
         for (const Measurement& each : measurements)
             addPower(project, each, power);

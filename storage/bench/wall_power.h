@@ -13,7 +13,8 @@ inline constexpr double mostWatts = 100'000;
 /// Throws Error if the watts are out of range, or below those at idle.
 Power enteredPower(double watts, std::optional<double> idleWatts);
 
-/// One figure is of one device, so this throws Error if the measurements are of several.
+/// One figure is of one device, so both throw Error if the measurements are of several, or are simulated.
+void checkOneRealDevice(const Measurements& measurements);
 Edit enterPower(const Project& project, const Measurements& measurements, const Power& power);
 
 struct Logged {

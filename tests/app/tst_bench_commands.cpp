@@ -124,6 +124,19 @@ private Q_SLOTS:
         }
     }
 
+    void simulatedTimesSaySo()
+    {
+        const std::string project = m_scratch.path("simulated.weedscope");
+        const json result = run(m_quickBench + Arguments{"--engine", "fpga-sim", "--batch", "2", "--project", project})
+                                .json()["results"][0];
+        QVERIFY(result["time_origin"] == "simulated" && result["power_origin"] == "unavailable" &&
+                result["equals_reference"] == true);
+        QCOMPARE(result["ms_per_image"].get<double>(), result["cycles_per_image"].get<double>() / 100'000);
+        VERIFY_CONTAINS(run({"compare", "--project", project}).out, "Zynq-7020 (simulated)");
+        VERIFY_CONTAINS(run({"compare", "--project", project, "--watts", "5"}).err, "the power of the simulator");
+        VERIFY_CONTAINS(run({"check", "--engine", "fpga"}).err, "there is no UIO device");
+    }
+
     void withoutADriverTheRestWorks()
     {
         const std::filesystem::path none = m_scratch.write("vendors/none.txt", "").parent_path();

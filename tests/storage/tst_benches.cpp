@@ -65,6 +65,30 @@ private Q_SLOTS:
         QCOMPARE(allMeasurementsOf(bench.project).size(), 2U);
     }
 
+    void accuracyOutlastsABenchWithoutLabels()
+    {
+        const Bench bench;
+        store(bench.project, madeMeasurement("cpu", 4, 1));
+        Measurement later = madeMeasurement("cpu", 4, 2, benchStart + 100);
+        later.accuracy.reset();
+        later.busyShare = 0.5;
+        later = store(bench.project, later);
+        QCOMPARE(measurementsOf(bench.project).at(0).accuracy, 0.9);
+        QVERIFY(!measurementsOf(bench.project, later.bench)[0].accuracy);
+        VERIFY_CONTAINS(cautionsOn(comparisonOf(measurementsOf(bench.project))).at(0), "Other work took 50%");
+    }
+
+    void aProjectOfFormat1GainsItsBenches()
+    {
+        const Bench bench;
+        bench.project.database().execute(
+            "DROP TABLE powers; DROP TABLE repeats; DROP TABLE measurements; DROP TABLE benches;"
+            "CREATE TABLE figures (run INTEGER); PRAGMA user_version = 1");
+        const Project migrated(bench.project.file());
+        store(migrated, madeMeasurement("cpu", 4, 1));
+        QCOMPARE(measurementsOf(migrated).size(), 1U);
+    }
+
     void mergingTwiceDoublesNothing()
     {
         const Bench here;

@@ -62,7 +62,8 @@ private Q_SLOTS:
                 engines.insert(series.first().engine);
                 QCOMPARE(series.rows.size(), 5U);
             }
-            QVERIFY(engines.contains("cpu") && engines.contains("gpu") && !engines.contains("reference"));
+            QVERIFY(engines.contains("cpu") && engines.contains("gpu") && engines.contains("fpga-sim") &&
+                    !engines.contains("reference"));
             first = desk.find<ComparePage>().comparison()[0].rows;
             desk.window.close();
         }

@@ -167,8 +167,9 @@ QLayout* BenchForm::numberBoxes(const char* name, const std::vector<int>& number
 
 void BenchForm::listEngines()
 {
-    const QStringList unticked = valuesIn(*m_engines, Qt::Unchecked) +
-                                 m_settings.value("bench/leftOut", QStringList{"reference"}).toStringList();
+    const QStringList unticked =
+        valuesIn(*m_engines, Qt::Unchecked) +
+        m_settings.value("bench/leftOut", QStringList{"reference", "fpga-sim:ecp5-85"}).toStringList();
     m_engines->clear();
     for (const EngineListing& engine : m_workspace.engines.engines()) {
         QListWidgetItem* item = addTick(*m_engines, toQt(engine.name), toQt(engine.id),

@@ -1,7 +1,7 @@
 `default_nettype none
 
 // One step a clock for every channel: 128 XNORs, or INT8_BYTES products. Pools use the first 16 channels, each on its
-// own byte. The inputs come five clocks after their step. A pixel's sums leave from ten clocks after its last step, 16
+// own byte. The activations and weights come five clocks after their step. A pixel's sums leave from ten clocks after its last step, 16
 // channels a clock, and are too large by o_excess.
 module ws_array #(
     parameter CHANNELS   = 32,
@@ -16,6 +16,7 @@ module ws_array #(
     input  wire                    i_step,
     input  wire                    i_first,
     input  wire                    i_last,
+    input  wire [             3:0] i_slot,
     input  wire [           127:0] i_activations,
     input  wire [128*CHANNELS-1:0] i_weights,
     output wire [           511:0] o_sums,
@@ -24,10 +25,12 @@ module ws_array #(
     localparam INT8_BITS = 8 * INT8_BYTES;
 
     wire         step, first, last;
+    wire [  3:0] slot;
     wire [127:0] pooled;
     reg          r_finished;
 
     ws_delay #(3, 8) step_delay (clk, {i_step, i_first, i_last}, {step, first, last});
+    ws_delay #(4, 5) slot_delay (clk, i_slot, slot);
     ws_delay #(128, 3) pool_delay (clk, i_activations, pooled);
 
     // The 128 that was added to every weight adds 128 times the sum of the bytes to every channel.
@@ -44,6 +47,15 @@ module ws_array #(
         if (r_finished) o_excess <= r_excess;
     end
 
+    function [INT8_BITS-1:0] weights_in(input [127:0] word, input [3:0] number);
+        integer each;
+        begin
+            weights_in = word[INT8_BITS-1:0];
+            for (each = 1; each < 16 / INT8_BYTES; each = each + 1)
+                if (number == each[3:0]) weights_in = word[INT8_BITS*each+:INT8_BITS];
+        end
+    endfunction
+
     wire [19:0] dot[0:CHANNELS-1];
     wire [31:0] held[0:CHANNELS-1];
 
@@ -54,8 +66,8 @@ module ws_array #(
                 .clk           (clk),
                 .i_enable      (i_int8),
                 .i_bytes       (i_activations[INT8_BITS-1:0]),
-                .i_even_weights(i_weights[128*n+:INT8_BITS]),
-                .i_odd_weights (i_weights[128*(n+1)+:INT8_BITS]),
+                .i_even_weights(weights_in(i_weights[128*n+:128], slot)),
+                .i_odd_weights (weights_in(i_weights[128*(n+1)+:128], slot)),
                 .o_even        (dot[n]),
                 .o_odd         (dot[n+1])
             );

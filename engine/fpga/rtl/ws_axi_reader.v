@@ -1,7 +1,7 @@
 `default_nettype none
 
-// Streams the picture and the program in, by turns, in bursts of 128 bytes with up to eight under way. It asks only for
-// what it has room for, and so is always ready for data.
+// Streams the first rows of the program in, then the picture, then the rest, in bursts of 128 bytes with up to eight
+// under way. It asks only for what it has room for, and so is always ready for data.
 module ws_axi_reader #(
     parameter CHANNELS  = 32,
     parameter RING_BITS = 9
@@ -38,7 +38,7 @@ module ws_axi_reader #(
     reg         r_active;
     reg  [24:0] r_program_bursts;
     reg  [12:0] r_picture_bursts;
-    reg         r_program_wanted, r_picture_wanted, r_picture_turn;
+    reg         r_program_wanted, r_picture_wanted, r_ring_is_low;
     // Whether each burst under way is of the picture.
     reg  [ 7:0] r_kinds;
     reg  [ 3:0] r_asked, r_answered;
@@ -46,13 +46,14 @@ module ws_axi_reader #(
     wire [19:0] rows_held = row_to_ask - i_rows_released;
     wire [ 3:0] under_way = r_asked - r_answered;
     wire        ask = !m_axi_arvalid && under_way < 4'd8 && (r_program_wanted || r_picture_wanted);
-    wire        of_picture = r_picture_wanted && (r_picture_turn || !r_program_wanted);
+    wire        of_picture = r_picture_wanted && !(r_program_wanted && r_ring_is_low);
 
     assign o_rows_loaded = o_program_word[ROW_WORD_BITS+:20];
 
     // An address is valid for at least a clock, in which the two wishes catch up with the counts.
     always @(posedge clk) begin
         r_program_wanted <= r_active && row_to_ask < i_program_rows && rows_held < 1 << RING_BITS;
+        r_ring_is_low    <= rows_held < 20'd8;
         r_picture_wanted <= r_active && r_picture_bursts < i_picture_bursts;
         if (m_axi_arready) m_axi_arvalid <= 1'b0;
         if (ask) begin
@@ -60,7 +61,6 @@ module ws_axi_reader #(
             m_axi_araddr          <= {of_picture ? i_picture_address + {12'd0, r_picture_bursts} : i_program_address + r_program_bursts, 7'd0};
             r_kinds[r_asked[2:0]] <= of_picture;
             r_asked               <= r_asked + 4'd1;
-            r_picture_turn        <= !of_picture;
             if (of_picture) r_picture_bursts <= r_picture_bursts + 13'd1;
             else r_program_bursts <= r_program_bursts + 25'd1;
         end
@@ -86,11 +86,10 @@ module ws_axi_reader #(
             end
         end
         if (i_reset) begin
-            r_active       <= 1'b0;
-            r_picture_turn <= 1'b0;
-            m_axi_arvalid  <= 1'b0;
-            r_asked        <= 4'd0;
-            r_answered     <= 4'd0;
+            r_active      <= 1'b0;
+            m_axi_arvalid <= 1'b0;
+            r_asked       <= 4'd0;
+            r_answered    <= 4'd0;
         end
     end
 endmodule

@@ -33,6 +33,7 @@ module ws_core #(
     output wire [63:0] o_store_data
 );
     localparam WORD_BITS = RING_BITS + $clog2(CHANNELS) + 1;
+    localparam [31:0] LAST_INT8_SLOT = 16 / INT8_BYTES - 1;
 
     wire [128*CHANNELS-1:0] row;
     wire [   RING_BITS-1:0] ring_row;
@@ -68,6 +69,7 @@ module ws_core #(
 
     wire        pass_start, windows_busy, signs_complete, step, first, last, in_last_pixel, entry_valid;
     wire        uses_weights = is_int8 || is_binary;
+    wire [ 3:0] slot;
     wire [ 7:0] entry;
     wire [15:0] weight_row;
     wire [19:0] own_rows_loaded;
@@ -194,6 +196,7 @@ module ws_core #(
         .i_source_written    (is_binary ? signs_written : i_picture_written),
         .i_source_blocked    (front_blocked && !is_binary),
         .i_uses_weights      (uses_weights),
+        .i_last_slot         (is_int8 ? LAST_INT8_SLOT[3:0] : 4'd0),
         .i_weight_rows_loaded(own_rows_loaded),
         .o_busy              (windows_busy),
         .o_oldest_needed     (oldest_needed),
@@ -203,6 +206,7 @@ module ws_core #(
         .o_in_last_pixel     (in_last_pixel),
         .o_address           (window_address),
         .o_weight_row        (weight_row),
+        .o_slot              (slot),
         .i_data              (is_binary ? signs : front_data),
         .o_activations       (activations)
     );
@@ -216,6 +220,7 @@ module ws_core #(
         .i_step        (step),
         .i_first       (first),
         .i_last        (last),
+        .i_slot        (slot),
         .i_activations (activations),
         .i_weights     (row),
         .o_sums        (sums),

@@ -26,6 +26,8 @@ module ws_windows (
     input  wire        [ 19:0] i_source_written,
     input  wire                i_source_blocked,
     input  wire                i_uses_weights,
+    // A row of weights has one slot for each of several steps, if they are narrow.
+    input  wire        [  3:0] i_last_slot,
     input  wire        [ 19:0] i_weight_rows_loaded,
     output wire                o_busy,
     output reg  signed [ 19:0] o_oldest_needed,
@@ -36,6 +38,7 @@ module ws_windows (
     output reg                 o_in_last_pixel,
     output reg  signed [ 19:0] o_address,
     output reg         [ 15:0] o_weight_row,
+    output reg         [  3:0] o_slot,
     // Four and five clocks after it.
     input  wire        [127:0] i_data,
     output reg         [127:0] o_activations
@@ -52,6 +55,7 @@ module ws_windows (
     reg signed [19:0] r_column;
     reg signed [19:0] r_bytes_left;
     reg        [15:0] r_weight_row;
+    reg        [ 3:0] r_slot;
     reg               r_first;
     reg signed [19:0] r_last_readable;
     reg               r_source_complete;
@@ -81,10 +85,12 @@ module ws_windows (
             r_column           <= i_first_column;
             r_bytes_left       <= i_window_bytes;
             r_weight_row       <= 16'd0;
+            r_slot             <= 4'd0;
             r_first            <= 1'b1;
         end else if (r_counting && advance) begin
             r_first      <= ends_pixel;
-            r_weight_row <= ends_pixel ? 16'd0 : r_weight_row + 16'd1;
+            r_weight_row <= ends_pixel ? 16'd0 : r_weight_row + {15'd0, r_slot == i_last_slot};
+            r_slot       <= ends_pixel || r_slot == i_last_slot ? 4'd0 : r_slot + 4'd1;
             r_steps_left <= ends_row ? i_steps : r_steps_left - 16'd1;
             r_bytes_left <= ends_row ? i_window_bytes : r_bytes_left - i_step_bytes;
             if (!ends_row) begin
@@ -127,6 +133,7 @@ module ws_windows (
             o_in_last_pixel <= in_last_pixel;
             o_address       <= i_base + r_row + r_column;
             o_weight_row    <= r_weight_row;
+            o_slot          <= r_slot;
             o_oldest_needed <= r_counting ? r_top : 20'sd0;
             r_row_inside    <= r_row >= 0 && r_row < i_tensor_bytes;
             r_low           <= -r_column;
