@@ -46,6 +46,7 @@ add_executable(weedscope
     commands/import.cpp
     commands/listing.cpp
     commands/model_info.cpp
+    commands/model_kernels.cpp
     commands/open_project.cpp
     commands/painting.cpp
     commands/review.cpp

@@ -37,6 +37,7 @@ add_library(weedscope_engine STATIC
     model/onnx_writer.cpp
     model/prediction.cpp
     model/validation.cpp
+    opencl/aocx.cpp
     opencl/api.cpp
     opencl/devices.cpp
     opencl/fusion.cpp
@@ -44,6 +45,7 @@ add_library(weedscope_engine STATIC
     opencl/loaded_plan.cpp
     opencl/packing.cpp
     opencl/plan.cpp
+    opencl/program_binary.cpp
     opencl/program_cache.cpp
     opencl/slot.cpp
     opencl/slot_pool.cpp

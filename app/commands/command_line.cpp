@@ -1,11 +1,13 @@
 #include "app/commands/command_line.h"
 
 #include "app/commands/bench_options.h"
+#include "app/commands/model_kernels.h"
 #include "app/commands/survey_options.h"
 #include "app/console/thread_limit.h"
 #include "app/window/window.h"
 
 #include "engine/imaging/tiles.h"
+#include "engine/opencl/aocx.h"
 #include "ui/session/jobs.h"
 
 namespace weedscope::commands {
@@ -65,6 +67,10 @@ public:
             return *code;
         if (m_program.got_subcommand("train"))
             throw Error("'train' must come before its options");
+        if (m_command == showWindow && !m_options.engineOptions.aocxFile.empty())
+            throw Error("the window does not take --aocx; give it to a command, such as 'weedscope classify'");
+        opencl::refuseUnusedAocx(m_command == bench ? m_options.bench.engines : std::vector{m_options.engine},
+                                 m_options.engineOptions);
         const ThreadLimit limit(m_options.threads);
         return m_command(m_options);
     }
@@ -291,6 +297,18 @@ private:
             ->option_text("MODEL");
         for (CLI::App* each : {&model, &command})
             addExamples(*each, {"weedscope model info", "weedscope model info mine.onnx --format json"});
+        addModelKernels(model);
+    }
+
+    void addModelKernels(CLI::App& model)
+    {
+        CLI::App& command =
+            add(model, "kernels", "Write a model's kernels for Intel's FPGA SDK for OpenCL", modelKernels);
+        command
+            .add_option("MODEL,--model", m_options.model, "A bundled model's name or an ONNX file (default: deepweeds)")
+            ->option_text("MODEL");
+        command.add_option("--out", m_options.out, "The .cl file to write")->required()->option_text("FILE");
+        addExamples(command, {"weedscope model kernels --out deepweeds.cl"});
     }
 
     CLI::App m_program{"Names the weeds in field photos. With no command, opens the window.", "weedscope"};

@@ -40,15 +40,15 @@ std::string usualEngineId(const std::string& id)
     return id == "gpu:0" ? "gpu" : id;
 }
 
-std::unique_ptr<Engine> openEngine(const std::string& id, const ModelFile& model, const EngineOptions& /*options*/)
+std::unique_ptr<Engine> openEngine(const std::string& id, const ModelFile& model, const EngineOptions& options)
 {
     const Graph& graph = model.model.graph;
     if (id == "cpu")
         return makeCpuEngine(graph);
     if (id == "reference")
         return makeReferenceEngine(graph);
-    if (id == "gpu" || id.starts_with("gpu:"))
-        return makeGpuEngine(graph, {.device = gpuNumber(id)});
+    if (isGpuEngineId(id))
+        return makeGpuEngine(graph, {.device = gpuNumber(id), .aocxFile = options.aocxFile});
     if (id == "fpga-sim")
         throw Error(fmt::format("the engine '{}' is not available: {}", id, noFpgaEngine));
     throw Error(fmt::format("there is no engine '{}'; 'weedscope devices' lists them", id));

@@ -46,15 +46,20 @@ std::string pciAddressOf(const cl::Device& device)
 
 std::string whyUnusable(const cl::Device& device)
 {
-    const std::string language = device.getInfo<CL_DEVICE_OPENCL_C_VERSION>();
     if (!device.getInfo<CL_DEVICE_AVAILABLE>())
         return "its driver says that it is not available";
-    if (!device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>())
-        return "its driver has no compiler";
-    if (language.starts_with("OpenCL C 1.0") || language.starts_with("OpenCL C 1.1"))
-        return fmt::format("it has {}, and popcount needs 1.2; install a newer driver", language);
     if (!device.getInfo<CL_DEVICE_ENDIAN_LITTLE>())
         return "it is big-endian";
+    return {};
+}
+
+std::string whyCannotCompile(const cl::Device& device)
+{
+    if (!device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>())
+        return "its driver has no compiler, so it needs --aocx; 'weedscope model kernels' writes the source for that";
+    const std::string language = device.getInfo<CL_DEVICE_OPENCL_C_VERSION>();
+    if (language.starts_with("OpenCL C 1.0") || language.starts_with("OpenCL C 1.1"))
+        return fmt::format("it has {}, and popcount needs 1.2; install a newer driver", language);
     return {};
 }
 
@@ -75,7 +80,7 @@ FoundDevice examine(const cl::Platform& platform, const cl::Device& device)
                            : isIntegrated ? Device::Hardware::IntegratedGpu
                                           : Device::Hardware::Card;
     description.pciAddress = pciAddressOf(device);
-    return {device, description, whyUnusable(device)};
+    return {device, description, whyUnusable(device), whyCannotCompile(device)};
 }
 
 int rankOf(const FoundDevice& device)

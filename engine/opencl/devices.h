@@ -10,7 +10,10 @@ struct FoundDevice {
     Device description;
     /// Why the engine cannot run on it; empty when it can.
     std::string reason;
+    /// Why it can run only a program that was compiled beforehand; empty when it can compile ours.
+    std::string compilerReason;
 
+    [[nodiscard]] const std::string& reasonWithoutBinary() const { return reason.empty() ? compilerReason : reason; }
     [[nodiscard]] bool isProcessor() const { return description.hardware == Device::Hardware::Processor; }
 };
 

@@ -1,8 +1,10 @@
 #include "engine/opencl/gpu_engine.h"
 
+#include "engine/bench/noise.h"
 #include "engine/core/error.h"
 #include "engine/opencl/devices.h"
 #include "engine/opencl/slot_pool.h"
+#include "engine/reference/reference_engine.h"
 
 #include <fmt/core.h>
 
@@ -33,13 +35,27 @@ template <class Work> auto reportingErrors(const Device& device, Work work)
     }
 }
 
+LoadedPlan planOn(const FoundDevice& found, const Graph& graph, const GpuOptions& options)
+{
+    if (!options.aocxFile.empty())
+        return loadCompiledPlan(found.handle, graph, options.aocxFile);
+    const Tuning tuning = options.tuning.value_or(found.isProcessor() ? processorTuning : gpuTuning);
+    return loadPlan(found.handle, graph, tuning, options.cacheFolder);
+}
+
+// The kernels' names cannot show a source that was edited, or a circuit that does not work.
+void tryOut(Engine& engine, const Graph& graph, const std::filesystem::path& binary)
+{
+    const std::vector<std::uint8_t> picture = noisePictures(graph.input, 1);
+    if (scoresOf(engine, graph, picture) != referenceTensors(graph, picture).back())
+        throw FileError(binary, "its scores differ from the reference's; it is damaged, or was compiled wrongly");
+}
+
 class GpuEngine : public Engine {
 public:
     GpuEngine(const FoundDevice& found, const Graph& graph, const GpuOptions& options)
         : m_device(found.description)
-        , m_loaded(loadPlan(found.handle, graph,
-                            options.tuning.value_or(found.isProcessor() ? processorTuning : gpuTuning),
-                            options.cacheFolder))
+        , m_loaded(planOn(found, graph, options))
         , m_slots(m_loaded, options.chunkPictures.value_or(found.isProcessor() ? processorChunk : gpuChunk))
         , m_chunkBytes(m_slots.capacity() * graph.input.size())
     {
@@ -123,7 +139,7 @@ std::vector<EngineListing> listGpuEngines()
     std::vector<EngineListing> engines;
     engines.reserve(found.devices.size());
     for (const FoundDevice& device : found.devices)
-        engines.push_back({idOf(engines.size()), device.description.name, device.reason});
+        engines.push_back({idOf(engines.size()), device.description.name, device.reasonWithoutBinary()});
     return engines;
 }
 
@@ -135,10 +151,20 @@ std::unique_ptr<Engine> makeGpuEngine(const Graph& graph, const GpuOptions& opti
         throw Error(
             fmt::format("there is no engine '{}': the last OpenCL device is gpu:{}; 'weedscope devices' lists them",
                         idOf(options.device), count - 1));
-    if (const std::string& reason = count == 0 ? found.reason : found.devices[options.device].reason; !reason.empty())
-        throw Error(fmt::format("the engine '{}' is not available: {}", idOf(options.device), reason));
+    const auto unavailable = [&](const std::string& reason) {
+        return Error(fmt::format("the engine '{}' is not available: {}", idOf(options.device), reason));
+    };
+    if (count == 0)
+        throw unavailable(found.reason);
     const FoundDevice& device = found.devices[options.device];
-    return reportingErrors(device.description, [&] { return std::make_unique<GpuEngine>(device, graph, options); });
+    const bool hasBinary = !options.aocxFile.empty();
+    if (const std::string& reason = hasBinary ? device.reason : device.reasonWithoutBinary(); !reason.empty())
+        throw unavailable(reason);
+    std::unique_ptr<Engine> engine =
+        reportingErrors(device.description, [&] { return std::make_unique<GpuEngine>(device, graph, options); });
+    if (hasBinary)
+        tryOut(*engine, graph, options.aocxFile);
+    return engine;
 }
 
 } // namespace weedscope

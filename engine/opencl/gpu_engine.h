@@ -19,7 +19,14 @@ struct GpuOptions {
     /// These two follow the device's type unless they are given.
     std::optional<opencl::Tuning> tuning = {};
     std::optional<std::size_t> chunkPictures = {};
+    /// A binary to load instead of compiling, made from opencl::sourceForAocx(). The tuning is then that of tasks.
+    std::filesystem::path aocxFile = {};
 };
+
+inline bool isGpuEngineId(const std::string& id)
+{
+    return id == "gpu" || id.starts_with("gpu:");
+}
 
 /// Every OpenCL device, as `gpu`, `gpu:1` and so on. Without one, `gpu` is listed with the reason.
 std::vector<EngineListing> listGpuEngines();

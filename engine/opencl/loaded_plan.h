@@ -28,4 +28,7 @@ struct LoadedPlan {
 LoadedPlan loadPlan(const cl::Device& device, const Graph& graph, Tuning tuning,
                     const std::filesystem::path& cacheFolder);
 
+/// The graph as tasks, from a binary that was compiled beforehand.
+LoadedPlan loadCompiledPlan(const cl::Device& device, const Graph& graph, const std::filesystem::path& binary);
+
 } // namespace weedscope::opencl

@@ -57,7 +57,7 @@ public:
         : m_graph(graph)
         , m_tuning(tuning)
         , m_fusions(fuse(graph, tuning.lanes()))
-        , m_plan{tuning.lanes(), tensorShapes(graph), {}, {}}
+        , m_plan{tuning.lanes(), tuning.isTask(), tensorShapes(graph), {}, {}}
     {
         m_tensorBuffers[0] = addBuffer({graph.input.size()});
         m_tensorBuffers[lastTensor()] = addBuffer({graph.scoreCount() * sizeof(std::int32_t)});

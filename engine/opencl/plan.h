@@ -52,6 +52,8 @@ struct Step {
 
 struct Plan {
     int lanes = 0;
+    /// Whether every kernel is a single work-item.
+    bool isTasks = false;
     std::vector<Shape> shapes;
     /// The pictures come first, and the scores second.
     std::vector<BufferPlan> buffers;

@@ -113,9 +113,13 @@ void Slot::send(std::span<const std::uint8_t> pixels, cl::Event* event)
 
 void Slot::launch(std::size_t step, cl::Event* event)
 {
+    m_kernels[step].setArg(picturesArgument, static_cast<cl_int>(m_pictures));
+    if (m_loaded.plan.isTasks) {
+        m_queue.enqueueTask(m_kernels[step], nullptr, event);
+        return;
+    }
     const Step& planned = m_loaded.plan.steps[step];
     const std::size_t groups = (m_pictures * planned.pictureTasks + planned.groupTasks - 1) / planned.groupTasks;
-    m_kernels[step].setArg(picturesArgument, static_cast<cl_int>(m_pictures));
     m_queue.enqueueNDRangeKernel(m_kernels[step], cl::NullRange, {groups * planned.groupItems, planned.channelGroups},
                                  cl::NDRange(planned.groupItems, 1), nullptr, event);
 }

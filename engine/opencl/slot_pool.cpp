@@ -21,15 +21,17 @@ SlotPool::SlotPool(const LoadedPlan& loaded, std::size_t wantedCapacity) : m_loa
 {
     const std::vector<BufferPlan>& buffers = loaded.plan.buffers;
     const std::size_t stagingBytes = buffers[Plan::pictures].pictureBytes + buffers[Plan::scores].pictureBytes;
-    std::size_t pictureBytes = stagingBytes;
+    std::uint64_t pictureBytes = stagingBytes;
     std::size_t largestBuffer = stagingBytes;
     for (const BufferPlan& buffer : buffers) {
         pictureBytes += buffer.pictureBytes + spareBytes;
         largestBuffer = std::max(largestBuffer, buffer.pictureBytes + spareBytes);
     }
 
-    const std::size_t memory = loaded.device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
-    const std::size_t bufferLimit = loaded.device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
+    // A device can have more memory than a 32-bit host can count.
+    const auto capped = [](cl_ulong bytes) { return static_cast<std::size_t>(std::min<cl_ulong>(bytes, SIZE_MAX)); };
+    const std::size_t memory = capped(loaded.device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>());
+    const std::size_t bufferLimit = capped(loaded.device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>());
     if (loaded.constantBytes + pictureBytes > memory || largestBuffer > bufferLimit)
         throw Error(
             fmt::format("{}: the model needs {} KiB of memory, with {} KiB in one buffer; the limits are {} and {}",
@@ -39,9 +41,9 @@ SlotPool::SlotPool(const LoadedPlan& loaded, std::size_t wantedCapacity) : m_loa
     // The other half is left to the display and to other programs.
     const std::size_t budget = (memory - loaded.constantBytes) / 2;
     m_mostSlots = std::clamp<std::size_t>(budget / pictureBytes, 1, wantedSlots);
-    m_capacity =
-        std::max<std::size_t>(1, std::min({wantedCapacity, std::min(slotBytes, budget / m_mostSlots) / pictureBytes,
-                                           bufferLimit / largestBuffer}));
+    m_capacity = std::max<std::size_t>(
+        1, std::min<std::size_t>({wantedCapacity, std::min(slotBytes, budget / m_mostSlots) / capped(pictureBytes),
+                                  bufferLimit / largestBuffer}));
 }
 
 SlotPool::Lease SlotPool::take()

@@ -1,5 +1,7 @@
 #include "engine/opencl/source.h"
 
+#include "engine/core/files.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -15,11 +17,10 @@ std::string_view kernelFile(const std::string& name)
     return files.at(name);
 }
 
-// A file comes once for each kernel that uses it, so OWN gives its functions different names each time. The numbers
-// are padded, because Oclgrind counts the local memory of step10 for step1 too.
-std::string textOf(const KernelForm& form, std::size_t number)
+// A file comes once for each kernel that uses it, so OWN gives its functions different names each time.
+std::string textOf(const KernelForm& form, const std::string& suffix)
 {
-    std::string text = fmt::format("#define OWN(name) name##{:05}\n", number);
+    std::string text = fmt::format("#define OWN(name) name##{}\n", suffix);
     for (const auto& [name, value] : form.macros)
         text += fmt::format("#define {} {}\n", name, value);
     for (const std::string& file : form.files)
@@ -29,18 +30,29 @@ std::string textOf(const KernelForm& form, std::size_t number)
     return text + "#undef OWN\n";
 }
 
+Source markedSource(const Plan& plan, const std::string& mark)
+{
+    Source source{fmt::format("// Kernels that weedscope wrote for one model.\n#define LANES {}\n{}{}", plan.lanes,
+                              kernelFile("vectors"), plan.isTasks ? kernelFile("task") : ""),
+                  {}};
+    for (const Step& step : plan.steps) {
+        const std::size_t number = std::ranges::find(plan.steps, step.form, &Step::form) - plan.steps.begin();
+        // Padded, because Oclgrind counts the local memory of step10 for step1 too.
+        const std::string suffix = fmt::format("{:05}{}", number, mark);
+        if (number == source.kernelNames.size())
+            source.text += textOf(step.form, suffix);
+        source.kernelNames.push_back("step" + suffix);
+    }
+    return source;
+}
+
 } // namespace
 
 Source sourceOf(const Plan& plan)
 {
-    Source source{fmt::format("#define LANES {}\n{}", plan.lanes, kernelFile("vectors")), {}};
-    for (const Step& step : plan.steps) {
-        const std::size_t number = std::ranges::find(plan.steps, step.form, &Step::form) - plan.steps.begin();
-        if (number == source.kernelNames.size())
-            source.text += textOf(step.form, number);
-        source.kernelNames.push_back(fmt::format("step{:05}", number));
-    }
-    return source;
+    const Source plain = markedSource(plan, "");
+    // Tasks are compiled elsewhere. A hash in their names tells which source a binary came from, and takes no logic.
+    return plan.isTasks ? markedSource(plan, "_" + contentHash(plain.text).substr(0, 12)) : plain;
 }
 
 } // namespace weedscope::opencl

@@ -22,6 +22,14 @@ void defineOutput(KernelForm& form, const Window& window, Shape output)
     form.define("CHANNELS", output.channels);
 }
 
+std::vector<std::string> convolutionFiles(bool binary, const Tuning& tuning)
+{
+    if (tuning.isTask())
+        return {"stage", "window", "convolution_task"};
+    const char* products = tuning.isTiled() ? "tiled_products" : binary ? "sign_products" : "byte_products";
+    return {"stage", "window", products, "convolution"};
+}
+
 } // namespace
 
 Shape planeOf(Shape input, const Window& window)
@@ -34,8 +42,7 @@ Step convolutionStep(const Layer& layer, Shape input, Shape output, const Tuning
 {
     const bool binary = layer.operation == Operation::BinaryConvolution;
     const Tiling tiling = tilingFor(layer, input, output, tuning);
-    const char* products = tuning.isTiled() ? "tiled_products" : binary ? "sign_products" : "byte_products";
-    Step step = stepOf({"stage", "window", products, "convolution"}, tiling.pixelItems * tiling.channelItems);
+    Step step = stepOf(convolutionFiles(binary, tuning), tiling.pixelItems * tiling.channelItems);
     step.weights = packWeights(layer, input.channels, tiling, tuning);
     step.pictureTasks = static_cast<std::size_t>(output.height) * output.width;
     step.groupTasks = static_cast<std::size_t>(tiling.pixelItems) * tiling.pixels;
@@ -47,7 +54,7 @@ Step convolutionStep(const Layer& layer, Shape input, Shape output, const Tuning
     form.define("FAN_IN", static_cast<int>(layer.fanIn()));
     form.macros["UNIT"] = binary ? "uint" : "uchar";
     form.macros["WEIGHT"] = binary ? "uint" : tiling.widensWeights ? "float" : "char";
-    form.macros["NUMBER"] = binary ? "uint" : sumsFitFloats(layer) ? "float" : "int";
+    form.macros["NUMBER"] = binary ? "uint" : !tuning.isTask() && sumsFitFloats(layer) ? "float" : "int";
 
     const Shape plane = planeOf(input, layer.window);
     const int pixelUnits = unitsPerPixel(layer, input.channels);
@@ -64,12 +71,16 @@ Step convolutionStep(const Layer& layer, Shape input, Shape output, const Tuning
     form.define("PACKED_UNITS", tiling.packedUnits);
     if (tuning.isTiled())
         form.define("TILE_UNITS", tiling.tileUnits);
+    if (tuning.isTask()) {
+        form.define("TURN_UNITS", tiling.turnUnits);
+        form.define("KEEPS_WEIGHTS", tiling.keepsWeights);
+    }
     return step;
 }
 
 Step poolStep(const Layer& layer, Shape input, Shape output, const Tuning& tuning)
 {
-    Step step = stepOf({"stage", "pool"}, tuning.groupItems);
+    Step step = stepOf({"stage", "pool_window", tuning.isTask() ? "pool_task" : "pool"}, tuning.groupItems);
     step.pictureTasks =
         static_cast<std::size_t>(output.height) * output.width * divideUp(input.channels, tuning.lanes());
 
@@ -91,8 +102,8 @@ Step borderStep(Shape input, const Window& window, const Tuning& tuning)
 {
     const Shape plane = planeOf(input, window);
     const int rowBytes = input.width * input.channels;
-    const int span = tuning.isTiled() ? 4 : rowBytes;
-    Step step = stepOf({"border"}, tuning.groupItems);
+    const int span = tuning.style == Tuning::Style::Processor ? rowBytes : 4;
+    Step step = stepOf({"border_span", tuning.isTask() ? "border_task" : "border"}, tuning.groupItems);
     step.pictureTasks = static_cast<std::size_t>(input.height) * divideUp(rowBytes, span);
 
     KernelForm& form = step.form;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace weedscope::opencl {
 namespace {
@@ -53,6 +54,18 @@ Tiling gpuTiling(Shape output, int units, const Tuning& tuning)
     return tiling;
 }
 
+// A turn stays within a row of the window, so that its units are one wide read.
+Tiling taskTiling(const Layer& layer, Shape input, int units, const Tuning& tuning)
+{
+    const int rowUnits = layer.window.width * unitsPerPixel(layer, input.channels);
+    const int weightBytes = layer.operation == Operation::BinaryConvolution ? 4 : 1;
+    Tiling tiling{.packedUnits = units, .turnUnits = 4};
+    while (rowUnits % tiling.turnUnits != 0)
+        --tiling.turnUnits;
+    tiling.keepsWeights = std::cmp_less_equal(units, tuning.localBytes / tuning.lanes() / weightBytes);
+    return tiling;
+}
+
 } // namespace
 
 int unitsPerPixel(const Layer& layer, int inChannels)
@@ -71,6 +84,8 @@ bool sumsFitFloats(const Layer& layer)
 Tiling tilingFor(const Layer& layer, Shape input, Shape output, const Tuning& tuning)
 {
     const int units = layer.window.height * layer.window.width * unitsPerPixel(layer, input.channels);
+    if (tuning.isTask())
+        return taskTiling(layer, input, units, tuning);
     return tuning.isTiled() ? gpuTiling(output, units, tuning) : processorTiling(layer, output, units, tuning);
 }
 

@@ -10,7 +10,9 @@ struct Tuning {
         /// Work-items with wide vectors that read through the caches.
         Processor,
         /// Many small work-items that share tiles in local memory.
-        Gpu
+        Gpu,
+        /// One work-item a kernel, whose loop an FPGA's compiler makes a pipeline of.
+        Task
     };
 
     Style style = Style::Gpu;
@@ -19,12 +21,14 @@ struct Tuning {
     std::size_t localBytes = 24 << 10;
 
     [[nodiscard]] bool isTiled() const { return style == Style::Gpu; }
+    [[nodiscard]] bool isTask() const { return style == Style::Task; }
     /// The channels in a vector.
-    [[nodiscard]] int lanes() const { return isTiled() ? 8 : 16; }
+    [[nodiscard]] int lanes() const { return style == Style::Processor ? 16 : 8; }
 };
 
 inline constexpr Tuning gpuTuning;
 inline constexpr Tuning processorTuning{.style = Tuning::Style::Processor, .groupItems = 16};
+inline constexpr Tuning taskTuning{.style = Tuning::Style::Task, .groupItems = 1, .localBytes = 8 << 10};
 
 /// One convolution's work-groups and work-items.
 struct Tiling {
@@ -39,6 +43,9 @@ struct Tiling {
     int packedUnits = 0;
     /// Whether int8 weights are stored as floats, ready to multiply.
     bool widensWeights = false;
+    /// Of a task: the units of one turn of its loop, and whether a vector's weights are held in local memory.
+    int turnUnits = 0;
+    bool keepsWeights = false;
 };
 
 constexpr int divideUp(int value, int divisor)

@@ -47,12 +47,12 @@ void listAndOpen(const std::string& id)
 {
     for (const EngineListing& engine : listEngines())
         fmt::print("{}|{}|{}\n", engine.id, engine.name, engine.reason);
-    fmt::print("opened {}\n", openEngine(id, test::randomModel(0).graph)->device().name);
+    fmt::print("opened {}\n", openEngine(id, {{}, {}, test::randomModel(0)})->device().name);
 }
 
 } // namespace
 
-// Arguments: open ENGINE; or a tuning, gpu or processor, and then random COUNT, model FILE or awkward.
+// Arguments: open ENGINE; or a tuning, gpu, task or processor, and then random COUNT, model FILE or awkward.
 int main(int argc, char** argv)
 try {
     const std::vector<std::string> arguments(argv + 1, argv + argc);
@@ -60,7 +60,9 @@ try {
         listAndOpen(arguments.at(1));
         return 0;
     }
-    const opencl::Tuning tuning = arguments.at(0) == "gpu" ? opencl::gpuTuning : opencl::processorTuning;
+    const opencl::Tuning tuning = arguments.at(0) == "gpu"    ? opencl::gpuTuning
+                                  : arguments.at(0) == "task" ? opencl::taskTuning
+                                                              : opencl::processorTuning;
     const std::string device = arguments.at(1) == "random"  ? checkRandomGraphs(std::stoi(arguments.at(2)), tuning)
                                : arguments.at(1) == "model" ? checkModel(arguments.at(2), tuning)
                                                             : checkGraph(test::awkwardGraph(), tuning);

@@ -14,6 +14,11 @@ add_test(NAME tst_gpu_engine_full CONFIGURATIONS full
 set_tests_properties(tst_gpu_engine_full PROPERTIES
     TIMEOUT 3600 ENVIRONMENT "WEEDSCOPE_FULL_TEST=1;QTEST_FUNCTION_TIMEOUT=3600000")
 
+add_qt_test(engine/tst_aocx.cpp weedscope_gpu_cases OpenCL::OpenCL ${CMAKE_DL_LIBS})
+add_test(NAME tst_aocx_full CONFIGURATIONS full COMMAND tst_aocx randomGraphsEqualTheReference)
+set_tests_properties(tst_aocx_full PROPERTIES
+    TIMEOUT 3600 ENVIRONMENT "WEEDSCOPE_FULL_TEST=1;QTEST_FUNCTION_TIMEOUT=3600000")
+
 # Oclgrind's exit code ignores what it finds, so these pass only when our own line is all that is printed.
 function(add_oclgrind_test name checks)
     add_test(NAME oclgrind_${name} COMMAND ${OCLGRIND} ${${checks}} $<TARGET_FILE:gpu_check> ${ARGN})
@@ -30,6 +35,8 @@ foreach(tuning gpu processor)
     add_oclgrind_test(${tuning}_many_random races ${tuning} random 100 CONFIGURATIONS full)
     add_oclgrind_test(${tuning}_uninitialised uninitialised ${tuning} random 6 CONFIGURATIONS full)
 endforeach()
+add_oclgrind_test(task_awkward races task awkward)
+add_oclgrind_test(task_many_random races task random 100 CONFIGURATIONS full)
 
 add_test_program(benchmarks/opencl_peer.cpp weedscope_engine weedscope_opencv opencv_dnn clblast OpenCL::OpenCL
     nlohmann_json::nlohmann_json)

@@ -102,7 +102,8 @@ class TestGpuEngine : public QObject {
 
     Scratch m_cacheHome;
     const Graph m_bundled = loadModel(bundledModelFile()).model.graph;
-    const Graph m_small = randomModel(0).graph;
+    const ModelFile m_smallFile{{}, {}, randomModel(0)};
+    const Graph m_small = m_smallFile.model.graph;
 
     static void addTunings()
     {
@@ -136,8 +137,8 @@ private Q_SLOTS:
 
     void otherEnginesLeaveTheDriverAlone()
     {
-        openEngine("cpu", m_small);
-        VERIFY_CONTAINS(errorOf([&] { openEngine("gpus", m_small); }), "there is no engine 'gpus'");
+        openEngine("cpu", m_smallFile);
+        VERIFY_CONTAINS(errorOf([&] { openEngine("gpus", m_smallFile); }), "there is no engine 'gpus'");
         QCOMPARE(platformQueries, 0);
         listEngines();
         QVERIFY(platformQueries > 0);
@@ -150,7 +151,7 @@ private Q_SLOTS:
         QVERIFY(listed != engines.end());
         QCOMPARE(listed->reason, "");
         for (const char* id : {"gpu", "gpu:0"}) {
-            const Device device = openEngine(id, m_small)->device();
+            const Device device = openEngine(id, m_smallFile)->device();
             QCOMPARE(device.name, listed->name);
             QCOMPARE(device.name.ends_with("(OpenCL CPU)"), device.hardware == Device::Hardware::Processor);
             QVERIFY(device.driver.find_first_of("0123456789") != std::string::npos);
@@ -161,10 +162,10 @@ private Q_SLOTS:
 
     void refusesABadNumber()
     {
-        VERIFY_CONTAINS(errorOf([&] { openEngine("gpu:99", m_small); }),
+        VERIFY_CONTAINS(errorOf([&] { openEngine("gpu:99", m_smallFile); }),
                         "no engine 'gpu:99': the last OpenCL device is");
         for (const char* id : {"gpu:", "gpu:-1", "gpu:x", "gpu:0x", "gpu:99999999999999999999999"})
-            VERIFY_CONTAINS(errorOf([&] { openEngine(id, m_small); }), "the N of gpu:N is a number");
+            VERIFY_CONTAINS(errorOf([&] { openEngine(id, m_smallFile); }), "the N of gpu:N is a number");
     }
 
     void numbersFurtherDevices()
@@ -186,7 +187,7 @@ private Q_SLOTS:
 
     void explainsAPlatformWithoutDevices()
     {
-        if (!openEngine("gpu", m_small)->device().driver.starts_with("Portable"))
+        if (!openEngine("gpu", m_smallFile)->device().driver.starts_with("Portable"))
             QSKIP("only PoCL can be told to have no devices");
         VERIFY_CONTAINS(outputOfOpening("gpu", "POCL_DEVICES", "none"),
                         "\ngpu|GPU (OpenCL)|the OpenCL driver 'Portable Computing Language' finds no device; install");

@@ -28,8 +28,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_ITEMS, 1, 1))) void OWN(step)(A
     UNROLLED for (int p = 0; p < PIXELS; ++p) {
         UNROLLED for (int v = 0; v < VECTORS; ++v) {
             const int channel = firstChannel + v * LANES;
-            // Each sign that differs from its weight turns a +1 into a -1.
-            const Ints total = IS_BINARY ? FAN_IN - 2 * CONVERT(int, sums[p][v]) : CONVERT(int, sums[p][v]);
+            const Ints total = OWN(total)(sums[p][v]);
             // A needless branch here makes the compiler spill the sums, and halves the speed on a processor.
             if (firstPixel + p < pixels && (CHANNELS % (CHANNEL_ITEMS * VECTORS * LANES) == 0 || channel < CHANNELS))
                 OWN(finish)(total, firstPixel + p, channel, stage, shortcut, output, signs);

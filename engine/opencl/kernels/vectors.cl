@@ -8,7 +8,13 @@
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 #define VECTOR(type) JOIN(type, LANES)
+// Intel's FPGA compiler inlines every function unasked, and OpenCL C 1.0 has no `static`.
+#if defined(INTELFPGA_CL) || defined(ALTERA_CL)
+#define FPGA_COMPILER
+#define INLINE
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define UNROLLED _Pragma("unroll")
 #define CONVERT(type, vector) JOIN(convert_, VECTOR(type))(vector)
 

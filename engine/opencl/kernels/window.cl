@@ -16,3 +16,9 @@ INLINE uint OWN(reach)(uint unit)
 {
     return unit / ROW_UNITS * ROW_PITCH + unit % ROW_UNITS;
 }
+
+// From a window's sums to its dot products. Each sign that differs from its weight turns a +1 into a -1.
+INLINE Ints OWN(total)(VECTOR(NUMBER) sums)
+{
+    return IS_BINARY ? FAN_IN - 2 * CONVERT(int, sums) : CONVERT(int, sums);
+}
