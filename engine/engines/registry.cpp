@@ -40,15 +40,15 @@ std::string usualEngineId(const std::string& id)
     return id == "gpu:0" || id == "fpga-sim:zynq-7020" ? id.substr(0, id.find(':')) : id;
 }
 
-std::unique_ptr<Engine> openEngine(const std::string& id, const ModelFile& model, const EngineOptions& /*options*/)
+std::unique_ptr<Engine> openEngine(const std::string& id, const ModelFile& model, const EngineOptions& options)
 {
     const Graph& graph = model.model.graph;
     if (id == "cpu")
         return makeCpuEngine(graph);
     if (id == "reference")
         return makeReferenceEngine(graph);
-    if (id == "gpu" || id.starts_with("gpu:"))
-        return makeGpuEngine(graph, {.device = gpuNumber(id)});
+    if (isGpuEngineId(id))
+        return makeGpuEngine(graph, {.device = gpuNumber(id), .aocxFile = options.aocxFile});
     if (id.starts_with("fpga"))
         return openFpgaEngine(id, graph);
     throw Error(fmt::format("there is no engine '{}'; 'weedscope devices' lists them", id));
