@@ -7,7 +7,7 @@ add_library(weedscope_console STATIC
     console/table.cpp
 )
 target_link_libraries(weedscope_console PUBLIC weedscope_engine CLI11::CLI11 nlohmann_json::nlohmann_json)
-set_source_files_properties(console/arguments.cpp jobs/bench_job.cpp window/window.cpp PROPERTIES COMPILE_DEFINITIONS WEEDSCOPE_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(console/arguments.cpp jobs/bench_job.cpp main/weedscope_board.cpp window/window.cpp PROPERTIES COMPILE_DEFINITIONS WEEDSCOPE_VERSION="${PROJECT_VERSION}")
 
 add_library(weedscope_jobs STATIC
     jobs/bench_job.cpp
@@ -37,6 +37,7 @@ add_executable(weedscope
     commands/export.cpp
     commands/import.cpp
     commands/listing.cpp
+    commands/model_export.cpp
     commands/model_info.cpp
     commands/open_project.cpp
     commands/painting.cpp

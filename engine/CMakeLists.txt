@@ -81,6 +81,8 @@ target_sources(weedscope_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/opencl_kerne
 set_source_files_properties(opencl/source.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(weedscope_engine PRIVATE OpenCL::OpenCL)
 
+add_subdirectory(remote)
+
 add_library(weedscope_opencv INTERFACE)
 target_include_directories(weedscope_opencv SYSTEM INTERFACE ${OpenCV_INCLUDE})
 target_link_libraries(weedscope_opencv INTERFACE opencv_imgproc opencv_core)

@@ -1,11 +1,14 @@
 #include "app/commands/command_line.h"
 
 #include "app/commands/bench_options.h"
+#include "app/commands/model_export.h"
 #include "app/commands/survey_options.h"
+#include "app/console/console.h"
 #include "app/console/thread_limit.h"
 #include "app/window/window.h"
 
 #include "engine/imaging/tiles.h"
+#include "engine/remote/client/caller.h"
 #include "ui/session/jobs.h"
 
 namespace weedscope::commands {
@@ -15,7 +18,10 @@ using namespace console;
 
 void addEngineOption(CLI::App& command, Options& options)
 {
-    command.add_option("--engine", options.engine, "One of those that 'weedscope devices' lists (default: cpu)")
+    command
+        .add_option("--engine", options.engine,
+                    "One that 'weedscope devices' lists, or servers as http://HOST:PORT,... (default: cpu)")
+        ->transform(usualEngineId)
         ->option_text("ENGINE");
     addEngineFileOptions(command, options.engineOptions);
 }
@@ -66,6 +72,7 @@ public:
         if (m_program.got_subcommand("train"))
             throw Error("'train' must come before its options");
         const ThreadLimit limit(m_options.threads);
+        const remote::CallerScope caller({.note = message});
         return m_command(m_options);
     }
 
@@ -284,13 +291,20 @@ private:
 
     void addModel()
     {
-        CLI::App& model = *m_program.add_subcommand("model", "Look at a model")->require_subcommand(1);
+        CLI::App& model = *m_program.add_subcommand("model", "Look at a model, or export it")->require_subcommand(1);
         CLI::App& command = add(model, "info", "Show a model's classes, layers, cost and origin", modelInfo);
         command
             .add_option("MODEL,--model", m_options.model, "A bundled model's name or an ONNX file (default: deepweeds)")
             ->option_text("MODEL");
         for (CLI::App* each : {&model, &command})
             addExamples(*each, {"weedscope model info", "weedscope model info mine.onnx --format json"});
+
+        CLI::App& served = add(model, "export", "Write a model repository for Triton and KServe", modelExport);
+        served
+            .add_option("MODEL,--model", m_options.model, "A bundled model's name or an ONNX file (default: deepweeds)")
+            ->option_text("MODEL");
+        served.add_option("--triton", m_options.out, "The folder to write in")->required()->option_text("DIR");
+        addExamples(served, {"weedscope model export mine.onnx --triton serving"});
     }
 
     CLI::App m_program{"Names the weeds in field photos. With no command, opens the window.", "weedscope"};

@@ -3,6 +3,7 @@
 #include "app/commands/painting.h"
 #include "app/console/console.h"
 #include "app/jobs/export_job.h"
+#include "engine/remote/client/caller.h"
 #include "storage/survey/summary.h"
 #include "ui/report/comparison_section.h"
 
@@ -10,7 +11,9 @@
 #include <nlohmann/json.hpp>
 
 #include <atomic>
+#include <condition_variable>
 #include <csignal>
+#include <thread>
 
 namespace weedscope::commands {
 namespace {
@@ -75,6 +78,16 @@ void withProgress(const std::string& label, const std::function<void(const Progr
     action.sa_flags = SA_RESETHAND | SA_RESTART;
     for (const int signal : {SIGINT, SIGTERM})
         ::sigaction(signal, &action, nullptr);
+    // A wait for a server reports no progress, and a signal handler may not end it.
+    std::stop_source waits;
+    const std::jthread relay([&](const std::stop_token& done) {
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        while (!interrupted && !done.stop_requested())
+            std::condition_variable_any().wait_for(lock, done, std::chrono::milliseconds(100), [] { return false; });
+        waits.request_stop();
+    });
+    const remote::CallerScope caller({waits.get_token(), message});
     ProgressBar bar(label, 0);
     work({[&](std::size_t done, std::size_t total) {
         if (interrupted)

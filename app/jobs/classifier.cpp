@@ -2,7 +2,7 @@
 
 #include "app/console/installation.h"
 #include "app/console/thread_limit.h"
-#include "engine/core/error.h"
+#include "engine/core/progress.h"
 #include "engine/core/text.h"
 #include "engine/engines/registry.h"
 #include "engine/imaging/tiles.h"
@@ -174,12 +174,18 @@ void Classifier::classify(const PhotoSource& source, const OutcomeSink& sink, co
             lastDelivery = Clock::now();
         }
     };
-    tbb::parallel_pipeline(
-        std::max<std::size_t>(2, inFlightPerThread / m_batch) * ThreadLimit::current(),
-        tbb::make_filter<void, Group>(tbb::filter_mode::serial_in_order, next) &
-            tbb::make_filter<Group, std::vector<Outcome>>(tbb::filter_mode::parallel,
-                                                          [this](const Group& group) { return classifyGroup(group); }) &
-            tbb::make_filter<std::vector<Outcome>, void>(tbb::filter_mode::serial_in_order, gather));
+    try {
+        tbb::parallel_pipeline(
+            std::max<std::size_t>(2, inFlightPerThread / m_batch) * ThreadLimit::current(),
+            tbb::make_filter<void, Group>(tbb::filter_mode::serial_in_order, next) &
+                tbb::make_filter<Group, std::vector<Outcome>>(
+                    tbb::filter_mode::parallel, [this](const Group& group) { return classifyGroup(group); }) &
+                tbb::make_filter<std::vector<Outcome>, void>(tbb::filter_mode::serial_in_order, gather));
+    } catch (const Cancelled&) {
+        // A server is not waited for after a stop. Its photos are left for the run's continuation.
+        if (!stop.stop_requested())
+            throw;
+    }
     if (gathered.size() > 0)
         sink(gathered);
 }

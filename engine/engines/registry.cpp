@@ -4,6 +4,8 @@
 #include "engine/cpu/cpu_engine.h"
 #include "engine/opencl/gpu_engine.h"
 #include "engine/reference/reference_engine.h"
+#include "engine/remote/address.h"
+#include "engine/remote/client/remote_engine.h"
 
 #include <fmt/core.h>
 
@@ -37,12 +39,16 @@ std::vector<EngineListing> listEngines()
 
 std::string usualEngineId(const std::string& id)
 {
+    if (remote::namesServers(id))
+        return remote::usualServerId(id);
     return id == "gpu:0" ? "gpu" : id;
 }
 
-std::unique_ptr<Engine> openEngine(const std::string& id, const ModelFile& model, const EngineOptions& /*options*/)
+std::unique_ptr<Engine> openEngine(const std::string& id, const ModelFile& model, const EngineOptions& options)
 {
     const Graph& graph = model.model.graph;
+    if (remote::namesServers(id))
+        return remote::makeRemoteEngine(id, model, options);
     if (id == "cpu")
         return makeCpuEngine(graph);
     if (id == "reference")
