@@ -10,6 +10,7 @@ add_library(weedscope_ui STATIC
     compare/compare_page.cpp
     compare/power_dialogs.cpp
     compare/results_table.cpp
+    dialogs/boards_dialog.cpp
     dialogs/export_dialog.cpp
     dialogs/species_dialog.cpp
     dialogs/weedcoco_form.cpp
@@ -38,12 +39,14 @@ add_library(weedscope_ui STATIC
     review/probability_bars.cpp
     review/review_page.cpp
     session/bencher.cpp
+    session/boards.cpp
     session/engine_list.cpp
     session/errands.cpp
     session/lane.cpp
     session/records_model.cpp
     session/runner.cpp
     session/session.cpp
+    session/simulated_board.cpp
     widgets/controls.cpp
     widgets/plot_view.cpp
     window/application.cpp

@@ -2,6 +2,7 @@
 
 #include "app/window/window_jobs.h"
 #include "engine/core/error.h"
+#include "engine/remote/address.h"
 #include "ui/session/paths.h"
 #include "ui/window/application.h"
 #include "ui/window/main_window.h"
@@ -32,6 +33,8 @@ int showWindow(const commands::Options& options)
     window.chooser().chooseTiles(options.tileSide);
     if (options.model != defaultModel)
         window.chooser().chooseModel(ui::toText(options.model));
+    if (remote::namesServers(options.engine))
+        workspace.boards.borrow(usualEngineId(options.engine), options.engineOptions);
     if (!window.chooser().chooseEngine(QString::fromStdString(usualEngineId(options.engine))))
         throw Error("the engine '" + options.engine + "' cannot be used; 'weedscope devices' lists those that can");
     window.show();

@@ -1,6 +1,7 @@
 #include "ui/compare/bench_form.h"
 
 #include "engine/power/meter.h"
+#include "ui/dialogs/boards_dialog.h"
 #include "ui/session/paths.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/labels.h"
@@ -96,6 +97,8 @@ BenchForm::BenchForm(Workspace& workspace, QSettings& settings)
              QFileDialog::getOpenFileNames(this, tr("Add models"), {}, tr("Models (*.onnx);;All files (*)")))
             addModel(file);
     });
+    auto* otherBoard = new QPushButton(tr("Add board…"));
+    connect(otherBoard, &QPushButton::clicked, this, [this] { BoardsDialog(m_workspace.boards, this).exec(); });
     m_seconds->setObjectName("benchSeconds");
     m_seconds->setRange(0.01, longestSeconds);
     m_seconds->setSuffix(tr(" s"));
@@ -123,7 +126,10 @@ BenchForm::BenchForm(Workspace& workspace, QSettings& settings)
         layout->addWidget(list, list == m_engines ? 3 : 1);
         connect(list, &QListWidget::itemChanged, this, &BenchForm::showState);
     }
-    layout->addWidget(otherModel);
+    auto* others = new QHBoxLayout;
+    others->addWidget(otherModel);
+    others->addWidget(otherBoard);
+    layout->addLayout(others);
     layout->addWidget(headingLabel(tr("Batch sizes"), 1));
     layout->addLayout(numberBoxes("batches", {1, 4, 8, 16, 32, 64, 256, 1024}, usual.batches, m_batches));
     layout->addWidget(headingLabel(tr("CPU threads"), 1));

@@ -5,9 +5,17 @@
 
 namespace weedscope::ui {
 
-EngineList::EngineList() : m_engines{{defaultEngine, cpuEngineName(), {}}}
+EngineList::EngineList(Boards& boards) : m_boards(boards), m_engines{{defaultEngine, cpuEngineName(), {}}}
 {
+    connect(&boards, &Boards::changed, this, &EngineList::changed);
     m_lane.add({}, [this](const Progress& /*progress*/) { return [this, engines = listEngines()] { take(engines); }; });
+}
+
+std::vector<EngineListing> EngineList::engines() const
+{
+    std::vector<EngineListing> engines = m_engines;
+    std::ranges::copy(m_boards.engines(), std::back_inserter(engines));
+    return engines;
 }
 
 void EngineList::complete()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/engines/device.h"
+#include "ui/session/boards.h"
 #include "ui/session/lane.h"
 
 namespace weedscope::ui {
@@ -10,9 +10,11 @@ class EngineList : public QObject {
     Q_OBJECT
 
 public:
-    EngineList();
+    explicit EngineList(Boards& boards);
 
-    [[nodiscard]] const std::vector<EngineListing>& engines() const { return m_engines; }
+    /// Those of this machine, and then the boards.
+    [[nodiscard]] std::vector<EngineListing> engines() const;
+    [[nodiscard]] Boards& boards() const { return m_boards; }
     /// Waits until it holds them all.
     void complete();
 
@@ -22,6 +24,7 @@ Q_SIGNALS:
 private:
     void take(std::vector<EngineListing> engines);
 
+    Boards& m_boards;
     std::vector<EngineListing> m_engines;
     bool m_complete = false;
     Lane m_lane;

@@ -2,6 +2,7 @@
 
 #include "storage/bench/benches.h"
 #include "ui/compare/compare_page.h"
+#include "ui/dialogs/boards_dialog.h"
 #include "ui/dialogs/export_dialog.h"
 #include "ui/dialogs/species_dialog.h"
 #include "ui/evaluate/evaluate_page.h"
@@ -46,6 +47,7 @@ MainWindow::MainWindow(Workspace& workspace, QSettings& settings)
     , m_tabs(new QTabWidget)
     , m_notices(new Notices(workspace))
 {
+    workspace.boards.keepIn(settings);
     m_files = new FileActions(workspace, settings, *m_chooser, *menuBar()->addMenu(tr("&File")), this);
     QMenu& edit = *menuBar()->addMenu(tr("&Edit"));
     QMenu& view = *menuBar()->addMenu(tr("&View"));
@@ -187,6 +189,11 @@ void MainWindow::addRunActions(QMenu& menu)
                                 [this, runner] { runner->continueRun(m_chooser->choice().engine); });
     m_continue->setToolTip(tr("Finish the run that stopped early (F6)"));
     m_cancel = menu.addAction(tr("C&ancel"), QKeySequence::Cancel, runner, &Runner::cancel);
+    menu.addSeparator();
+    menu.addAction(tr("Add &board…"), this, [this] { BoardsDialog(m_workspace.boards, this).exec(); })
+        ->setObjectName("editBoards");
+    menu.addAction(tr("Start a &simulated board"), &m_workspace.boards, &Boards::startSimulated)
+        ->setObjectName("startSimulatedBoard");
     m_classify->setObjectName("classify");
     m_continue->setObjectName("continue");
     m_cancel->setObjectName("cancel");

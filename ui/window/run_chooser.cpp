@@ -1,6 +1,7 @@
 #include "ui/window/run_chooser.h"
 
 #include "engine/imaging/tiles.h"
+#include "ui/dialogs/boards_dialog.h"
 #include "ui/session/paths.h"
 
 #include <QAbstractItemView>
@@ -38,6 +39,18 @@ RunChooser::RunChooser(const std::vector<std::string>& bundledModels, EngineList
     m_engines->setMinimumContentsLength(28);
     m_engines->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     connect(&engines, &EngineList::changed, this, &RunChooser::listEngines);
+    connect(&engines.boards(), &Boards::offered, this, &RunChooser::chooseEngine);
+    connect(m_engines, &QComboBox::currentIndexChanged, this, [this] {
+        if (m_engines->currentData().isValid())
+            m_engine = m_engines->currentData().toString();
+        m_engines->setToolTip(Qt::convertFromPlainText(m_engines->currentText()));
+    });
+    connect(m_engines, &QComboBox::activated, this, [this] {
+        if (m_engines->currentData().isValid())
+            return;
+        chooseEngine(m_engine);
+        BoardsDialog(m_engineList.boards(), this).exec();
+    });
     listEngines();
 
     auto* layout = new QHBoxLayout(this);
@@ -61,7 +74,7 @@ RunChooser::RunChooser(const std::vector<std::string>& bundledModels, EngineList
 
 void RunChooser::listEngines()
 {
-    const QVariant chosen = m_engines->currentData();
+    const QString chosen = m_engine;
     auto* engines = new QStandardItemModel(m_engines);
     for (const EngineListing& engine : m_engineList.engines()) {
         auto* item = new QStandardItem(QString::fromStdString(engine.name));
@@ -70,6 +83,7 @@ void RunChooser::listEngines()
         item->setToolTip(QString::fromStdString(engine.reason).toHtmlEscaped());
         engines->appendRow(item);
     }
+    engines->appendRow(new QStandardItem(tr("Add board…")));
     m_engines->setModel(engines);
     m_engines->setCurrentIndex(std::max(0, m_engines->findData(chosen)));
     m_engines->view()->setMinimumWidth(m_engines->view()->sizeHintForColumn(0) + 30);
@@ -77,8 +91,7 @@ void RunChooser::listEngines()
 
 RunChoice RunChooser::choice() const
 {
-    return {toPath(m_model), m_engines->currentData().toString().toStdString(),
-            m_tiled->isChecked() ? m_tileSide->value() : 0};
+    return {toPath(m_model), m_engine.toStdString(), m_tiled->isChecked() ? m_tileSide->value() : 0};
 }
 
 RunChoice RunChooser::tiledChoice() const

@@ -39,6 +39,7 @@ private:
     QCheckBox* m_tiled;
     QSpinBox* m_tileSide;
     QString m_model;
+    QString m_engine;
 };
 
 } // namespace weedscope::ui
