@@ -21,6 +21,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 include(GNUInstallDirs)
+include(packaging/board.cmake)
 
 if(WEEDSCOPE_BOARD_ONLY)
     add_subdirectory(engine)

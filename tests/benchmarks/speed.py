@@ -104,6 +104,29 @@ def classify_seconds(path: Path, threads: int, *options: object) -> float:
     return seconds_of(WEEDSCOPE, "classify", path, "--threads", threads, "--format", "json", *options)
 
 
+def bench_rate(engine: str, batch: int) -> float:
+    output = output_of(WEEDSCOPE, "bench", "--engine", engine, "--batch", batch, "--seconds", 1, "--format", "json")
+    return float(output["results"][0]["images_per_second"])
+
+
+def measure_remote(scratch: Path, data: Path) -> None:
+    rates: dict[str, Callable[[str], float]] = {f"bench, batch {n}": partial(bench_rate, batch=n) for n in (1, 32)}
+    if photos := sorted((data / "deepweeds/test").glob("*.jpg")):
+        folder = folder_of(photos, 5000, scratch / "remote")
+        rates["classify, 5,000 photos"] = lambda engine: 5000 / classify_seconds(folder, 2, "--engine", engine)
+    command = [str(WEEDSCOPE.with_name("weedscope-board")), "--listen", "127.0.0.1:0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as board:
+        try:
+            assert board.stdout is not None
+            address = board.stdout.readline().strip()
+            print("Photos a second on cpu: local, and served over loopback")
+            for name, rate in rates.items():
+                local, remote = take_turns({each: partial(rate, each) for each in ("cpu", address)}).values()
+                print(f"  {name:24}{local:8,.0f}{remote:8,.0f}{remote / local:6.0%}", flush=True)
+        finally:
+            board.terminate()
+
+
 def peak_mebibytes(folder: Path) -> float:
     report = folder.with_name("memory.txt")
     command = ["/usr/bin/time", "-f", "%M", "-o", str(report), str(WEEDSCOPE), "classify", str(folder)]
@@ -147,12 +170,17 @@ def measure_project(photos: list[Path], scratch: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data", help="holds deepweeds/test")
-    parser.add_argument("--only", choices=["cpu", "gpu"], help="measure one engine, and nothing else")
+    parser.add_argument("--only", choices=["cpu", "gpu", "remote"], help="measure one engine, and nothing else")
     arguments = parser.parse_args()
     data = arguments.data
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        for engine, measure in {"cpu": measure_engine, "gpu": measure_gpu}.items():
+        engines: dict[str, Callable[[Path], None]] = {
+            "cpu": measure_engine,
+            "gpu": measure_gpu,
+            "remote": partial(measure_remote, data=data),
+        }
+        for engine, measure in engines.items():
             if arguments.only in (None, engine):
                 measure(scratch)
         if arguments.only:

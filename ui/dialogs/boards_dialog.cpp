@@ -176,6 +176,7 @@ try {
     if (addresses.size() > 1)
         throw Error(tr("add boards one by one, and then tick those that are to share a run").toStdString());
     Board board = known(addresses[0].text()).value_or(Board{addresses[0].text()});
+    board.remembered = true;
     board.files = {fileIn(*m_token), fileIn(*m_certificate)};
     return board;
 } catch (const Error& error) {

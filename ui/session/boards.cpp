@@ -12,13 +12,14 @@ namespace weedscope::ui {
 QString Board::title() const
 {
     const QString place = QString::fromStdString(address).remove("http://").replace(',', " + ");
-    return device.empty() ? place : Boards::tr("%1 at %2").arg(QString::fromStdString(device), place);
+    // The place first, or a narrow list would show it as an engine of this machine.
+    return device.empty() ? place : Boards::tr("%1 – %2").arg(place, QString::fromStdString(device));
 }
 
 Boards::Boards() : m_simulated(std::make_unique<SimulatedBoard>())
 {
     connect(m_simulated.get(), &SimulatedBoard::started, this, [this](const QString& address) {
-        put({address.toStdString(), {m_simulated->tokenFile()}, tr("Simulated board").toStdString(), false, false});
+        put({address.toStdString(), {m_simulated->tokenFile()}, tr("Simulated board").toStdString()});
         Q_EMIT offered(address);
         Q_EMIT noted(tr("The simulated board is running, and is the chosen engine."));
     });
@@ -93,7 +94,13 @@ void Boards::put(const Board& board)
 {
     std::vector<Board> boards = all();
     const auto known = std::ranges::find(boards, board.address, &Board::address);
-    (known == boards.end() ? boards.emplace_back() : *known) = board;
+    if (known != boards.end() && known->files != board.files && board.address == m_borrowed.address) {
+        const std::scoped_lock lock(m_mutex);
+        m_borrowed = {};
+    }
+    Board& listed = known == boards.end() ? boards.emplace_back() : *known;
+    listed = board;
+    listed.remembered &= board.address != m_simulated->address().toStdString();
     replace(std::move(boards));
 }
 
@@ -144,10 +151,16 @@ Jobs Boards::around(Jobs jobs)
         return remote::Caller{stop, [this](const std::string& text) { Q_EMIT noted(QString::fromStdString(text)); },
                               [this](const std::string& address) { return filesFor(address); }};
     };
-    jobs.classify = [=, job = jobs.classify](const RunRequest& request, const RunListener& listener,
-                                             const std::stop_token& stop) {
+    jobs.classify = [=, this, job = jobs.classify](const RunRequest& request, const RunListener& listener,
+                                                   const std::stop_token& stop) {
         const remote::CallerScope caller(callerFor(stop));
-        return job(request, listener, stop);
+        try {
+            return job(request, listener, stop);
+        } catch (const Error&) {
+            if (remote::namesServers(request.choice.engine) && !stop.stop_requested())
+                Q_EMIT noted(tr("What was named is kept. Go on when the board is back, or with another engine."));
+            throw;
+        }
     };
     jobs.bench.bench = [=, job = jobs.bench.bench](const BenchRequest& request, const BenchListener& listener,
                                                    const Progress& progress) {

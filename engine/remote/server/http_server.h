@@ -16,7 +16,7 @@ struct Request {
 };
 
 struct HttpOptions {
-    HostAndPort listen = {"127.0.0.1", 8000};
+    HostAndPort listen = HostAndPort::parse("127.0.0.1:8000");
     std::string token = {};
     /// PEM files, for TLS.
     std::filesystem::path certificateFile = {};
