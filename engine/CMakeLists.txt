@@ -78,6 +78,7 @@ set_source_files_properties(opencl/source.cpp PROPERTIES INCLUDE_DIRECTORIES ${C
 target_link_libraries(weedscope_engine PRIVATE OpenCL::OpenCL)
 
 add_subdirectory(remote)
+include(fpga/fpga.cmake)
 
 if(WEEDSCOPE_BOARD_ONLY)
     return()
