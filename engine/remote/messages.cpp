@@ -160,6 +160,13 @@ std::string requestJson(Shape input, std::span<const std::uint8_t> pixels, bool 
 InferRequest::InferRequest(Body body, Shape input, const std::string& modelHash, std::size_t largestBatch)
     : m_binary(body.tensors)
 {
+    // Our own client's request is known by its text, since parsing it would be a fifth of a round trip's cost.
+    m_batch = m_binary.size() / input.size();
+    m_binaryAnswer = m_batch > 0 && m_batch <= largestBatch && m_binary.size() % input.size() == 0 &&
+                     body.json == requestJson(input, pixels(), true, modelHash);
+    if (m_binaryAnswer)
+        return;
+
     DataSieve sieve(m_listed, m_listLengths);
     const Json request =
         parsed(body.json, [&](int depth, Event event, const Json& value) { return sieve.keeps(depth, event, value); });

@@ -132,8 +132,16 @@ Reply ServedModel::ask(const char* action, std::span<const std::uint8_t> pixels,
 std::vector<std::int32_t> ServedModel::scoresOf(std::span<const std::uint8_t> pixels,
                                                 std::chrono::milliseconds work) const
 {
-    Tensors outputs = outputsOf(ask("/infer", pixels, work).body());
-    if (outputs.size() != 1 || outputs[0].size() != pixels.size() / graph().input.size() * graph().scoreCount())
+    const Reply reply = ask("/infer", pixels, work);
+    const Body body = reply.body();
+    std::vector<std::int32_t> scores(pixels.size() / graph().input.size() * graph().scoreCount());
+    // Our server has checked the hash, so its JSON can tell nothing new.
+    if (m_greeting.isOurs && body.tensors.size() == std::span(scores).size_bytes()) {
+        body.tensors.copy(reinterpret_cast<char*>(scores.data()), body.tensors.size());
+        return scores;
+    }
+    Tensors outputs = outputsOf(body);
+    if (outputs.size() != 1 || outputs[0].size() != scores.size())
         throw Error("its answer does not have a score for each picture and class");
     return std::move(outputs[0]);
 }
