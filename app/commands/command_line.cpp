@@ -72,8 +72,6 @@ public:
             return *code;
         if (m_program.got_subcommand("train"))
             throw Error("'train' must come before its options");
-        if (m_command == showWindow && !m_options.engineOptions.aocxFile.empty())
-            throw Error("the window does not take --aocx; give it to a command, such as 'weedscope classify'");
         opencl::refuseUnusedAocx(m_command == bench ? m_options.bench.engines : std::vector{m_options.engine},
                                  m_options.engineOptions);
         const ThreadLimit limit(m_options.threads);

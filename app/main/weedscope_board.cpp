@@ -4,6 +4,7 @@
 #include "app/console/thread_limit.h"
 #include "engine/bench/check.h"
 #include "engine/engines/registry.h"
+#include "engine/opencl/aocx.h"
 #include "engine/remote/server/daemon.h"
 #include "engine/remote/token.h"
 
@@ -98,6 +99,7 @@ int main(int argc, char** argv)
         addOptions(program, options);
         if (const std::optional<int> code = console::parse(program, argc, argv))
             return *code;
+        opencl::refuseUnusedAocx({options.engine}, options.engineOptions);
         const ThreadLimit limit(options.threads);
         return options.check ? check(options) : serve(options);
     });

@@ -26,8 +26,9 @@ int showWindow(const commands::Options& options)
     ui::prepareApplication(WEEDSCOPE_VERSION);
 
     QSettings settings;
-    ui::Workspace workspace(
-        windowJobs(), ui::toPath(QStandardPaths::writableLocation(QStandardPaths::DocumentsLocation)) / "weedscope");
+    ui::Workspace workspace(windowJobs(options.engineOptions.aocxFile),
+                            ui::toPath(QStandardPaths::writableLocation(QStandardPaths::DocumentsLocation)) /
+                                "weedscope");
     ui::Session& session = workspace.session;
     ui::MainWindow window(workspace, settings);
     window.chooser().chooseTiles(options.tileSide);

@@ -35,9 +35,18 @@ HeatMap heatMap(const Run& run, const SurveyPhoto& photo, Box box, const std::st
 
 } // namespace
 
-ui::Jobs windowJobs()
+ui::Jobs windowJobs(const std::filesystem::path& aocxFile)
 {
-    return {bundledModels(), classify, exportSurvey, heatMap, {runBench, runCheck}};
+    const auto withAocx = [aocxFile](auto job) {
+        return [=]<class Request>(Request request, const auto&... rest) {
+            if constexpr (std::is_same_v<Request, ui::RunRequest>)
+                request.choice.options.aocxFile = aocxFile;
+            else
+                request.options.aocxFile = aocxFile;
+            return job(request, rest...);
+        };
+    };
+    return {bundledModels(), withAocx(classify), exportSurvey, heatMap, {withAocx(runBench), withAocx(runCheck)}};
 }
 
 } // namespace weedscope

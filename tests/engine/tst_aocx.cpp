@@ -200,7 +200,7 @@ private Q_SLOTS:
         };
         for (const char* command : {"check", "bench"})
             VERIFY_CONTAINS(refusalTo({command, "--aocx", aocx}), "--aocx is only for an OpenCL device");
-        VERIFY_CONTAINS(refusalTo({"--engine", "gpu", "--aocx", aocx}), "the window does not take --aocx");
+        VERIFY_CONTAINS(refusalTo({"--aocx", aocx}), "--aocx is only for an OpenCL device");
         VERIFY_CONTAINS(refusalTo({"check", "--engine", "gpu", "--aocx", aocx}), "made from another model");
         VERIFY_CONTAINS(refusalTo({"model", "kernels", "--out", aocx}), "must end in .cl");
         QVERIFY(readFile(aocx, 100 * mebibyte) == m_binary);
