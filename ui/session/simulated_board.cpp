@@ -37,8 +37,8 @@ void SimulatedBoard::start(const QString& engine)
 {
     if (m_process.state() != QProcess::NotRunning)
         return;
-    if (!m_token.isOpen() &&
-        !(m_token.open() && m_token.write(QUuid::createUuid().toByteArray(QUuid::Id128)) > 0 && m_token.flush())) {
+    const QByteArray token = QUuid::createUuid().toByteArray(QUuid::Id128);
+    if (!m_token.isOpen() && (!m_token.open() || m_token.write(token) < 0 || !m_token.flush())) {
         Q_EMIT ended({}, tr("its token cannot be written: %1").arg(m_token.errorString()));
         return;
     }
