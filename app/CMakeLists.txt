@@ -47,6 +47,7 @@ add_executable(weedscope
     commands/listing.cpp
     commands/model_export.cpp
     commands/model_info.cpp
+    commands/model_kernels.cpp
     commands/open_project.cpp
     commands/painting.cpp
     commands/review.cpp

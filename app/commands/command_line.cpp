@@ -2,12 +2,13 @@
 
 #include "app/commands/bench_options.h"
 #include "app/commands/model_export.h"
+#include "app/commands/model_kernels.h"
 #include "app/commands/survey_options.h"
 #include "app/console/console.h"
 #include "app/console/thread_limit.h"
 #include "app/window/window.h"
-
 #include "engine/imaging/tiles.h"
+#include "engine/opencl/aocx.h"
 #include "engine/remote/client/caller.h"
 #include "ui/session/jobs.h"
 
@@ -71,6 +72,8 @@ public:
             return *code;
         if (m_program.got_subcommand("train"))
             throw Error("'train' must come before its options");
+        opencl::refuseUnusedAocx(m_command == bench ? m_options.bench.engines : std::vector{m_options.engine},
+                                 m_options.engineOptions);
         const ThreadLimit limit(m_options.threads);
         const remote::CallerScope caller({.note = message});
         return m_command(m_options);
@@ -292,19 +295,26 @@ private:
     void addModel()
     {
         CLI::App& model = *m_program.add_subcommand("model", "Look at a model, or export it")->require_subcommand(1);
-        CLI::App& command = add(model, "info", "Show a model's classes, layers, cost and origin", modelInfo);
-        command
-            .add_option("MODEL,--model", m_options.model, "A bundled model's name or an ONNX file (default: deepweeds)")
-            ->option_text("MODEL");
-        for (CLI::App* each : {&model, &command})
+        const auto addOnModel = [&](const char* name, const char* description, Command command) -> CLI::App& {
+            CLI::App& subcommand = add(model, name, description, command);
+            subcommand
+                .add_option("MODEL,--model", m_options.model,
+                            "A bundled model's name or an ONNX file (default: deepweeds)")
+                ->option_text("MODEL");
+            return subcommand;
+        };
+        for (CLI::App* each :
+             {&model, &addOnModel("info", "Show a model's classes, layers, cost and origin", modelInfo)})
             addExamples(*each, {"weedscope model info", "weedscope model info mine.onnx --format json"});
 
-        CLI::App& served = add(model, "export", "Write a model repository for Triton and KServe", modelExport);
-        served
-            .add_option("MODEL,--model", m_options.model, "A bundled model's name or an ONNX file (default: deepweeds)")
-            ->option_text("MODEL");
+        CLI::App& served = addOnModel("export", "Write a model repository for Triton and KServe", modelExport);
         served.add_option("--triton", m_options.out, "The folder to write in")->required()->option_text("DIR");
         addExamples(served, {"weedscope model export mine.onnx --triton serving"});
+
+        CLI::App& kernels =
+            addOnModel("kernels", "Write a model's kernels for Intel's FPGA SDK for OpenCL", modelKernels);
+        kernels.add_option("--out", m_options.out, "The .cl file to write")->required()->option_text("FILE");
+        addExamples(kernels, {"weedscope model kernels --out deepweeds.cl"});
     }
 
     CLI::App m_program{"Names the weeds in field photos. With no command, opens the window.", "weedscope"};

@@ -53,8 +53,8 @@ std::unique_ptr<Engine> openEngine(const std::string& id, const ModelFile& model
         return makeCpuEngine(graph);
     if (id == "reference")
         return makeReferenceEngine(graph);
-    if (id == "gpu" || id.starts_with("gpu:"))
-        return makeGpuEngine(graph, {.device = gpuNumber(id)});
+    if (isGpuEngineId(id))
+        return makeGpuEngine(graph, {.device = gpuNumber(id), .aocxFile = options.aocxFile});
     if (id.starts_with("fpga"))
         return openFpgaEngine(id, graph);
     throw Error(fmt::format("there is no engine '{}'; 'weedscope devices' lists them", id));
