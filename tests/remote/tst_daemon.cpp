@@ -223,7 +223,8 @@ private Q_SLOTS:
             QTRY_VERIFY(Peer(server).say(ping).find("limit of 1 connections") != std::string::npos);
             VERIFY_CONTAINS(first.say(ping, "}"), "200 OK");
         }
-        QTRY_VERIFY(Peer(server).say(ping, "}").find("200 OK") != std::string::npos);
+        // Not QTRY_VERIFY, which would call once more while the last call still has the one place.
+        QVERIFY(QTest::qWaitFor([&] { return Peer(server).say(ping, "}").starts_with("HTTP/1.1 200"); }, 30000));
     }
 
     void withoutATokenNoWebPageIsServed()
