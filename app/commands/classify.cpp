@@ -56,6 +56,14 @@ public:
             std::ranges::copy(outcomes.failures, std::back_inserter(m_failures));
     }
 
+    /// What has been printed stays valid JSON.
+    void breakOff(const std::string& reason) const
+    {
+        if (m_format == Format::Json && m_done > 0)
+            print(fmt::format("\n], \"failed\": {}, \"stopped\": {}}}\n", jsonText(jsonOf(m_failures)),
+                              jsonText(reason)));
+    }
+
     [[nodiscard]] int finish() const
     {
         if (m_format == Format::Json)
@@ -187,12 +195,15 @@ int classify(const Options& options)
     ClassifyJob job({options.choice(), {options.paths.begin(), options.paths.end()}, file});
     Printer printer(options.format, job.classifier().run());
     RunId run = 0;
-    {
+    try {
         ProgressBar progress("Classifying", ProgressBar::isShown() ? job.count() : 0);
         run = job.run([&](const Outcomes& outcomes) {
             printer.add(outcomes);
             progress.advance(outcomes.size());
         });
+    } catch (const Error& error) {
+        printer.breakOff(error.what());
+        throw;
     }
     const int code = printer.finish();
     std::ranges::for_each(job.cautions(), message);

@@ -206,6 +206,9 @@ void Trial::addProfiles(Measurement& measurement, const std::vector<Profile>& pr
         std::ranges::transform(profiles, values.begin(), part);
         return quantileOf(sortedPerImage(values, measurement.batch), 0.5);
     };
+    // Another maker's server does not say where its time goes.
+    if (profiles[0].layerMs.empty())
+        return;
     double computeMs = 0;
     for (std::size_t layer = 0; layer < profiles[0].layerMs.size(); ++layer) {
         const double ms = medianPerImage([layer](const Profile& profile) { return profile.layerMs[layer]; });

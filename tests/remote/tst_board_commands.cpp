@@ -138,6 +138,7 @@ private Q_SLOTS:
         const Finished lost = finish(client);
         QCOMPARE(lost.code, 2);
         VERIFY_CONTAINS(lost.err, "gave up");
+        VERIFY_CONTAINS(lost.out, "\"stopped\": ");
         board.start();
         const json rest =
             run({"import", m_photos, "--engine", board.address, "--project", project, "--format", "json"}).json();
