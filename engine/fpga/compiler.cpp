@@ -103,7 +103,11 @@ private:
         const std::size_t start = m_program.bytes.size();
         require("rows of program up to here", static_cast<std::int64_t>(start) / m_circuit.rowBytes() + 1 + pass.rows,
                 Circuit::largestRows);
-        m_program.bytes.resize(start + static_cast<std::size_t>(1 + pass.rows) * m_circuit.rowBytes());
+        const std::size_t end = start + static_cast<std::size_t>(1 + pass.rows) * m_circuit.rowBytes();
+        require("bytes of shared memory up to here",
+                static_cast<std::int64_t>(end + m_program.pictureBytes + Circuit::burstBytes + m_program.resultBytes),
+                static_cast<std::int64_t>(m_circuit.sharedBytes));
+        m_program.bytes.resize(end);
         const std::span<std::uint8_t> rows = std::span(m_program.bytes).subspan(start);
         pass.layer = m_index;
         writeHeader(pass, rows);
@@ -149,6 +153,7 @@ private:
         // The stage takes a clock for each 16 channels, and cannot make the windows wait.
         pass.steps =
             std::max(partsOf(pass.windowBytes, pass.stepBytes), partsOf(partsOf(channels, word), window.height));
+        require("steps in a row of its window", pass.steps, Circuit::largestPassRows);
         if (m_layer.isConvolution()) {
             pass.rows = partsOf(window.height * pass.steps, word / pass.stepBytes);
             require("rows of weights at once", pass.rows,

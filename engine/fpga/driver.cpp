@@ -57,23 +57,15 @@ Driver::Driver(std::unique_ptr<Bus> bus) : m_bus(std::move(bus))
     };
     m_circuit = {byteOf(Shape, 0),         byteOf(Shape, 1),         byteOf(Shape, 2) + 256 * byteOf(Shape, 3),
                  1 << byteOf(Memories, 0), 1 << byteOf(Memories, 1), 1 << byteOf(Memories, 2),
-                 1 << byteOf(Memories, 3)};
+                 1 << byteOf(Memories, 3), m_bus->memoryBytes()};
     // A program that was killed may have left a picture running.
     if ((m_bus->readRegister(Status) & Busy) != 0)
         finish(std::int64_t{m_circuit.clockMhz} * 1'000'000);
 }
 
-void Driver::checkRoom(const Program& program) const
-{
-    if (const std::size_t bytes = Offsets(program).results + program.resultBytes; bytes > m_bus->memoryBytes())
-        throw Error(
-            fmt::format("the FPGA cannot hold the model: it needs {} bytes of shared memory, and the limit is {}",
-                        bytes, m_bus->memoryBytes()));
-}
-
 void Driver::load(const Program& program)
 {
-    checkRoom(program);
+
     const Offsets offsets(program);
     const auto set = [this](Register which, std::size_t value) {
         m_bus->writeRegister(which, static_cast<std::uint32_t>(value));
@@ -124,7 +116,7 @@ Outcome Driver::run(const Program& program, std::span<const std::uint8_t> pictur
     finish(20 * program.work + 100'000);
     checkBus();
 
-    Outcome outcome{std::vector<std::uint8_t>(program.resultBytes), {}};
+    Outcome outcome{std::vector<std::uint8_t>(program.resultBytes), {}, fitsTheRing && !isLoaded};
     m_bus->readMemory(offsets.results, outcome.results);
     std::uint32_t before = 0;
     for (std::uint32_t layer = 0; layer < program.layersRun.size(); ++layer) {

@@ -13,6 +13,8 @@ struct Outcome {
     std::vector<std::uint8_t> results;
     /// The first has the start-up, and the last the storing of the scores.
     std::vector<std::int64_t> layerCycles;
+    /// The program was read in to stay, so the next picture will take fewer.
+    bool filledTheRing = false;
 };
 
 /// Drives the accelerator's registers, for one thread at a time.
@@ -23,8 +25,6 @@ public:
 
     [[nodiscard]] const Circuit& circuit() const { return m_circuit; }
 
-    /// Throws Error if the bus's memory is too small for it.
-    void checkRoom(const Program& program) const;
     /// Loads the program first, unless it is there.
     Outcome run(const Program& program, std::span<const std::uint8_t> picture);
 

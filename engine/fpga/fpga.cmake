@@ -7,8 +7,10 @@ target_sources(weedscope_engine PRIVATE
     fpga/pass.cpp
     fpga/uio_bus.cpp
 )
+# Known to every build, so that it is linted with the rest.
+add_library(weedscope_no_simulator OBJECT EXCLUDE_FROM_ALL fpga/no_simulator.cpp)
 if(WEEDSCOPE_BOARD_ONLY)
-    target_sources(weedscope_engine PRIVATE fpga/no_simulator.cpp)
+    target_link_libraries(weedscope_engine PRIVATE weedscope_no_simulator)
     return()
 endif()
 

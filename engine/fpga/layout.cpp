@@ -6,8 +6,8 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <map>
-#include <utility>
 
 namespace weedscope::fpga {
 namespace {
@@ -82,23 +82,37 @@ Layout::Layout(const Graph& graph, const Circuit& circuit)
     if (!sides[0].take(bytes(0), lastUse[0]))
         refuse(graph.layers[0], "bytes of feature memory for the picture", bytes(0), circuit.pingBytes);
     m_places[0] = Place();
-    bool isFirst = true;
-    for (int tensor = 1; tensor < std::ssize(m_shapes); ++tensor) {
+
+    // A layer is fastest when it writes to the side that it does not read. The other is tried where that leaves no room
+    // for a later layer.
+    int triesLeft = 100'000;
+    int furthest = 0;
+    int roomThere = 0;
+    const std::function<bool(int, std::array<Side, 2>, bool)> placeFrom = [&](int tensor, std::array<Side, 2> free,
+                                                                              bool isFirst) {
+        if (tensor == std::ssize(m_shapes))
+            return true;
         if (folded[tensor])
-            continue;
-        const Layer& layer = graph.layers[tensor - 1];
-        for (Side& side : sides)
+            return placeFrom(tensor + 1, free, isFirst);
+        for (Side& side : free)
             side.freeBefore(tensor);
-        // The picture is still being written to ping during the first pass.
-        const bool opposite = std::exchange(isFirst, false) || !m_places[layer.inputs[0]]->inPong;
-        for (const bool inPong : {opposite, !opposite})
-            if (const std::optional<int> address =
-                    m_places[tensor] ? std::nullopt : sides[inPong].take(bytes(tensor), lastUse[tensor]))
-                m_places[tensor] = Place{inPong, *address};
-        if (!m_places[tensor])
-            refuse(layer, "bytes of free feature memory for its output", bytes(tensor),
-                   std::max(sides[0].largestGap(), sides[1].largestGap()));
-    }
+        const int room = std::max(free[0].largestGap(), free[1].largestGap());
+        std::tie(furthest, roomThere) = std::max(std::pair(furthest, roomThere), std::pair(tensor, room));
+        const bool opposite = !m_places[graph.layers[tensor - 1].inputs[0]]->inPong;
+        for (const bool inPong : {opposite, !opposite}) {
+            std::array<Side, 2> after = free;
+            const std::optional<int> address = after[inPong].take(bytes(tensor), lastUse[tensor]);
+            // The picture is still being written to ping during the first pass.
+            if (!address || (isFirst && !inPong) || --triesLeft < 0)
+                continue;
+            m_places[tensor] = Place{inPong, *address};
+            if (placeFrom(tensor + 1, after, false))
+                return true;
+        }
+        return false;
+    };
+    if (!placeFrom(1, sides, true))
+        refuse(graph.layers[furthest - 1], "bytes of free feature memory for its output", bytes(furthest), roomThere);
 }
 
 std::vector<bool> Layout::foldedTensors(int channelsInAPass) const

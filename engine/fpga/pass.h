@@ -14,6 +14,8 @@ struct Circuit {
     int pingBytes = 0;
     int pongBytes = 0;
     int lineBytes = 0;
+    /// Outside the chip, for the program, the picture and the results.
+    std::size_t sharedBytes = 0;
 
     [[nodiscard]] int rowBytes() const { return wordBytes * channels; }
 

@@ -14,7 +14,8 @@ namespace weedscope::fpga {
 class SimulatedMemory {
 public:
     static constexpr std::uint32_t address = 0x1000'0000;
-    static constexpr std::size_t limitBytes = std::size_t{256} << 20;
+    /// As much as the boards' overlays reserve.
+    static constexpr std::size_t limitBytes = std::size_t{16} << 20;
 
     struct Address {
         std::uint32_t first = 0;

@@ -200,6 +200,25 @@ private Q_SLOTS:
         QVERIFY(second.cycles < first.cycles / 10);
     }
 
+    void simulatedCyclesDoNotDependOnWhatRanBefore()
+    {
+        const Graph graph = Builder({16, 16, 3}).finish(32);
+        const auto engine = openFpgaEngine("fpga-sim", graph);
+        const std::int64_t first = engine->profile(noisePictures(graph.input, 1)).cycles;
+        QCOMPARE(engine->profile(noisePictures(graph.input, 8)).cycles, 8 * first);
+    }
+
+    void aLargeTensorFindsPongEmpty()
+    {
+        // By turns, the third would be in pong, and leave the fourth no room.
+        Builder builder({32, 32, 3});
+        for (const int channels : {4, 20, 40, 100})
+            builder.add(Operation::Int8Convolution, {}, channels);
+        builder.add(Operation::MaxPool, {8, 8, 8, 8}, 100);
+        const Graph graph = builder.finish();
+        QCOMPARE(differenceOf(*openFpgaEngine("fpga-sim", graph), graph, noisePictures(graph.input, 1)), "");
+    }
+
     void twoModelsShareACircuit()
     {
         const std::shared_ptr<DriverPool> board = simulated(presets()[0], {});
@@ -229,6 +248,11 @@ private Q_SLOTS:
         weights.add(Operation::Int8Convolution, {}, 700);
         weights.add(Operation::Int8Convolution, {3, 3}, 1);
         VERIFY_CONTAINS(refusalOf(weights), "'layer2': it needs 573 rows of weights at once, and the limit is 511");
+        Builder steps({1, 1, 3});
+        steps.add(Operation::Int8Convolution, {}, 100);
+        steps.add(Operation::Int8Convolution, {1, 3400, 1, 1, 0, 3399}, 1);
+        VERIFY_CONTAINS(errorOf([&] { openFpgaEngine("fpga-sim:de1-soc", steps.graph); }),
+                        "'layer2': it needs 68000 steps");
         Builder lines({100, 100, 3});
         lines.add(Operation::BinaryConvolution, {90, 1}, 1);
         VERIFY_CONTAINS(refusalOf(lines), "'layer1': it needs 18000 bytes of line buffer, and the limit is 16256");

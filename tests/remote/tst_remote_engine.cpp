@@ -160,6 +160,15 @@ private Q_SLOTS:
         }
     }
 
+    void aServerThatWasLostIsNotTimed()
+    {
+        Server server(m_file, {.token = "open-sesame"});
+        const auto engine = openEngine(server.address, m_file, m_token);
+        QVERIFY(!engine->profile(m_pixels).layerMs.empty());
+        server.start(retrained());
+        VERIFY_CONTAINS(errorOf([&] { engine->profile(m_pixels); }), "lost while it was being measured");
+    }
+
     void usesAndChecksAnotherMakersServer()
     {
         const HttpServer server = jsonOnlyServer(m_file);

@@ -48,6 +48,7 @@ public:
         : m_pool(addresses, model, options, CallerScope::current())
         , m_device(deviceOf(m_pool))
         , m_isShared(addresses.size() > 1)
+        , m_firstMeetings(m_pool.meetings())
     {
     }
 
@@ -75,6 +76,9 @@ public:
             parts[range.first] = {&model, std::move(part)};
         });
         const double roundTripMs = roundTrip.elapsedMs();
+        // The wait would be among the times, and what came back may be another device.
+        if (m_pool.meetings() != m_firstMeetings)
+            throw Error("a server was lost while it was being measured; bench it again");
 
         // Servers work side by side, so the device's time is that of the one that took longest.
         Profile all;
@@ -125,6 +129,7 @@ private:
     ServerPool m_pool;
     Device m_device;
     bool m_isShared;
+    int m_firstMeetings;
 };
 
 } // namespace

@@ -156,7 +156,10 @@ Profile ServedModel::profile(std::span<const std::uint8_t> pixels, std::chrono::
 try {
     if (!m_greeting.isOurs)
         return {.layerMs = {}, .scores = scoresOf(pixels, work)};
-    Profile profile = profileFrom(jsonOf(ask("/profile", pixels, work).bytes));
+    const Json answer = jsonOf(ask("/profile", pixels, work).bytes);
+    if (answer.at("time_origin") != nameOf(m_greeting.device.timeOrigin))
+        throw Error("it has come to serve another device");
+    Profile profile = profileFrom(answer);
     if (profile.layerMs.size() != graph().layers.size())
         throw Error("its profile does not have a time for each layer");
     return profile;

@@ -70,6 +70,7 @@ std::string ServerPool::troubles() const
 
 void ServerPool::meet(Member& member)
 {
+    ++m_meetings;
     try {
         auto model = std::make_shared<const ServedModel>(*member.link, m_file);
         const std::scoped_lock lock(m_mutex);

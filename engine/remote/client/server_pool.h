@@ -38,6 +38,8 @@ public:
     [[nodiscard]] const std::vector<Joined>& joined() const { return m_joined; }
     /// Enough to keep every server busy.
     [[nodiscard]] std::size_t usefulBatch() const;
+    /// Goes up whenever a lost server is called again.
+    [[nodiscard]] int meetings() const { return m_meetings; }
 
     /// Has the work done for each of `count` pictures, with up to `depth` requests under way to each server. Throws
     /// Cancelled, or Error once no server has done any for the time of retrying.
@@ -83,6 +85,7 @@ private:
     Patience m_patience;
     std::stop_source m_stop;
     std::stop_callback<std::function<void()>> m_callerStops;
+    std::atomic<int> m_meetings = 0;
     mutable std::mutex m_mutex;
     std::condition_variable_any m_changed;
     std::vector<Joined> m_joined;
