@@ -84,9 +84,11 @@ std::string latexOf(const Comparison& comparison)
             floats += floatOf(columns, lineOf(cells[0]) + std::exchange(body, {}), floats.empty(), {});
             lines = 0;
         }
-        body += fmt::format(
-            "    \\midrule\n    \\multicolumn{{{}}}{{@{{}}p{{\\textwidth}}@{{}}}}{{\\textbf{{{}}}: {}}} \\\\\n",
-            columns, escaped(series.name), escaped(series.details()));
+        // With no width of its own, so that it does not take the room between the columns.
+        body += fmt::format(R"(    \midrule
+    \multicolumn{{{}}}{{@{{}}l}}{{\rlap{{\parbox[t]{{\textwidth}}{{\textbf{{{}}}: {}\strut}}}}}} \\
+)",
+                            columns, escaped(series.name), escaped(series.details()));
         for (std::size_t row = 0; row < series.rows.size(); ++row)
             body += lineOf(*++line);
         lines += series.rows.size() + 3;

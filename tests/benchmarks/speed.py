@@ -155,6 +155,18 @@ def seconds_of(*command: object) -> float:
     return time.perf_counter() - start
 
 
+def measure_fpga(scratch: Path, data: Path) -> None:
+    photos = sorted((data / "deepweeds/test").glob("*.jpg"))
+    folder = folder_of(photos, 20, scratch / "simulated") if photos else None
+    for engine in ("fpga-sim", "fpga-sim:de1-soc", "fpga-sim:ecp5-85"):
+        result = output_of(WEEDSCOPE, "bench", "--engine", engine, "--batch", 1, "--format", "json")["results"][0]
+        print(f"{engine}: {result['cycles_per_image']:,.0f} cycles, {result['ms_per_image']:.3f} ms (simulated)")
+        if folder:
+            print(
+                f"  simulates {20 / classify_seconds(folder, 1, '--engine', engine):.1f} photos a second on one thread"
+            )
+
+
 def measure_project(photos: list[Path], scratch: Path) -> None:
     folder = folder_of(photos, 100_000, scratch / "large")
     project = scratch / "large.weedscope"
@@ -170,7 +182,7 @@ def measure_project(photos: list[Path], scratch: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data", help="holds deepweeds/test")
-    parser.add_argument("--only", choices=["cpu", "gpu", "remote"], help="measure one engine, and nothing else")
+    parser.add_argument("--only", choices=["cpu", "gpu", "fpga", "remote"], help="measure one engine, and nothing else")
     arguments = parser.parse_args()
     data = arguments.data
     with tempfile.TemporaryDirectory() as name:
@@ -178,6 +190,7 @@ def main() -> None:
         engines: dict[str, Callable[[Path], None]] = {
             "cpu": measure_engine,
             "gpu": measure_gpu,
+            "fpga": partial(measure_fpga, data=data),
             "remote": partial(measure_remote, data=data),
         }
         for engine, measure in engines.items():

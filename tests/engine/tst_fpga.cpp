@@ -275,7 +275,8 @@ private Q_SLOTS:
         QCOMPARE(faultWith([](TappedBus& /*bus*/) {}), "no error");
         VERIFY_CONTAINS(faultWith([](TappedBus& bus) { bus.isForeign = true; }), "load the bitstream of this version");
         VERIFY_CONTAINS(faultWith([](TappedBus& bus) { bus.isUnwired = true; }), "its interrupt did not come");
-        VERIFY_CONTAINS(faultWith([](TappedBus& bus) { bus.bytes = 512; }), "of shared memory, and the limit is 512");
+        VERIFY_CONTAINS(faultWith([](TappedBus& bus) { bus.bytes = 512; }),
+                        "of shared memory up to here, and the limit is 512");
         VERIFY_CONTAINS(faultWith([](TappedBus& bus) { bus.isMisplaced = true; }), "an error from the memory bus");
     }
 

@@ -4,6 +4,7 @@
 #include "engine/remote/client/caller.h"
 #include "engine/remote/client/served_model.h"
 
+#include <atomic>
 #include <list>
 #include <thread>
 
