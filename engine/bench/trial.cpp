@@ -149,16 +149,16 @@ Samples Trial::measure(Measurement& measurement) const
     sample(0);
     sample(m_meter.listing().lagSeconds + std::min(m_plan.seconds / 10, 5.0));
     Samples samples;
-    std::vector<Sampled> sensors;
+    std::vector<Sampled> sensors(m_plan.repeats);
     std::vector<double> imagesPerSecond;
-    for (int repeat = 0; repeat < m_plan.repeats; ++repeat) {
-        sensors.push_back(m_meter.during([&] {
+    for (Sampled& repeat : sensors) {
+        repeat = m_meter.during([&] {
             const double start = unixSeconds();
             const Stopwatch watch;
             samples.push_back(sample(longEnough(m_plan.seconds / m_plan.repeats)));
             imagesPerSecond.push_back(1000 * static_cast<double>(samples.back().size() * batch) / watch.elapsedMs());
             measurement.repeats.push_back({start, unixSeconds()});
-        }));
+        });
     }
     addTimes(measurement, samples, imagesPerSecond);
     addPower(measurement, sensors);

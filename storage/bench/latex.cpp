@@ -11,25 +11,13 @@ namespace {
 std::string escaped(std::string_view text)
 {
     // The brackets and the star would be taken for an option of the \\ before them.
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 19> commands = {{{"\\", "\\textbackslash{}"},
-                                                                                         {"{", "\\{"},
-                                                                                         {"}", "\\}"},
-                                                                                         {"$", "\\$"},
-                                                                                         {"&", "\\&"},
-                                                                                         {"#", "\\#"},
-                                                                                         {"%", "\\%"},
-                                                                                         {"_", "\\_"},
-                                                                                         {"^", "\\textasciicircum{}"},
-                                                                                         {"~", "\\textasciitilde{}"},
-                                                                                         {"<", "\\textless{}"},
-                                                                                         {">", "\\textgreater{}"},
-                                                                                         {"|", "\\textbar{}"},
-                                                                                         {"[", "{[}"},
-                                                                                         {"]", "{]}"},
-                                                                                         {"*", "{*}"},
-                                                                                         {" ± ", "\\,$\\pm$\\,"},
-                                                                                         {"±", "$\\pm$"},
-                                                                                         {"–", "--"}}};
+    // clang-format off
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 19> commands = {{
+        {"\\", "\\textbackslash{}"}, {"{", "\\{"}, {"}", "\\}"}, {"$", "\\$"}, {"&", "\\&"}, {"#", "\\#"},
+        {"%", "\\%"}, {"_", "\\_"}, {"^", "\\textasciicircum{}"}, {"~", "\\textasciitilde{}"}, {"<", "\\textless{}"},
+        {">", "\\textgreater{}"}, {"|", "\\textbar{}"}, {"[", "{[}"}, {"]", "{]}"}, {"*", "{*}"},
+        {" ± ", R"(\,$\pm$\,)"}, {"±", "$\\pm$"}, {"–", "--"}}};
+    // clang-format on
     std::string result;
     while (!text.empty()) {
         const auto* command =
