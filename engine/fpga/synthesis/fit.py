@@ -107,7 +107,7 @@ def synthesise(preset: str, folder: Path) -> Use:
 
 def routed_megahertz(folder: Path) -> float:
     device = ["--85k", "--package", "CABGA756", "--speed", "8", "--freq", "100", "--timing-allow-fail"]
-    # Packed as tightly as by default, the stage's shifters and the rotators route very slowly.
+    # Looser than the default, to leave the router more room.
     spread = ["--placer-heap-beta", "0.45"]
     run(folder, "nextpnr-ecp5", *device, *spread, "--json", "netlist.json", "--report", "routed.json")
     return float(min(clock["achieved"] for clock in json.loads((folder / "routed.json").read_text())["fmax"].values()))
