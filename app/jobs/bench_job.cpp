@@ -97,10 +97,8 @@ private:
         const double setupMs = setup.elapsedMs();
         const Device device = classifier.engine().device();
         std::shared_ptr<Meter> meter = classifier.engine().ownMeter();
-        // A sensor here may be on a board's supply, but can never be on a simulation's.
-        if (const std::string named = device.timeOrigin == Origin::Simulated ? "" : m_request.meter;
-            !meter || !named.empty())
-            meter = openMeter(device, named);
+        if (!meter || !m_request.meter.empty())
+            meter = openMeter(device, m_request.meter);
         const auto failed = [this](const Failure& failure) { reportOnce(failure); };
         if (!photos)
             photos.emplace(classifier.model(), m_labelled, m_request.labels, failed, [this] { pulse(); });

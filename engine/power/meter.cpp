@@ -122,7 +122,9 @@ std::unique_ptr<Meter> openMeter(const Device& device, const std::string& id, co
     if (!isCard && !id.empty() && std::ranges::none_of(sensors, isNamed))
         sensors = findSensors(sysfs, true);
     const Sensor* own = ownSensor(sensors, device);
-    Sensor sensor = id.empty() ? bestSensor(sensors, device, own) : namedSensor(sensors, id);
+    // A named sensor may be on a board's supply, but can never be on a simulation's.
+    const bool isChosen = !id.empty() && device.timeOrigin != Origin::Simulated;
+    Sensor sensor = isChosen ? namedSensor(sensors, id) : bestSensor(sensors, device, own);
 
     Vitals vitals;
     if (device.hardware == Hardware::Processor)

@@ -1,6 +1,6 @@
 #include "ui/charts/chart.h"
 
-#include <QCoreApplication>
+#include "ui/plots/drawing.h"
 
 #include <algorithm>
 #include <set>
@@ -10,11 +10,6 @@ namespace {
 
 using Figure = std::function<std::optional<Estimate>(const Measurement&)>;
 using enum Chart::Style;
-
-QString text(const std::string& utf8)
-{
-    return QString::fromStdString(utf8);
-}
 
 std::optional<Estimate> batchMs(const Measurement& row)
 {
@@ -79,7 +74,7 @@ public:
                 const double percent = 100.0 * static_cast<double>(i) / static_cast<double>(row.quantilesMs.size() - 1);
                 const double ms = row.quantilesMs[i] * row.batch;
                 add(chart, series, series.name, row,
-                    {ms, {percent}, tr("%1% within %2 ms").arg(percent).arg(text(figureText(ms)))});
+                    {ms, {percent}, tr("%1% within %2 ms").arg(percent).arg(toQt(figureText(ms)))});
             }
         });
         return chart;
@@ -97,7 +92,7 @@ public:
                         add(chart, series, withPower(series, row), row,
                             {seconds + reading.time - period.start,
                              {*reading.watts},
-                             tip.arg(text(figureText(*reading.watts)))});
+                             tip.arg(toQt(figureText(*reading.watts)))});
                 seconds += period.end - period.start;
             };
             follow(series.first(), series.first().idle, tr("%1 W at idle, before it"));
@@ -114,9 +109,9 @@ public:
         eachAtBatch([&](const Series& series, const Measurement& row) {
             for (const LayerTime& layer : row.layers)
                 add(chart, series, series.name, row,
-                    {category(chart, text(layer.name)),
+                    {category(chart, toQt(layer.name)),
                      {layer.ms},
-                     tr("%1: %2 ms an image").arg(text(layer.name), text(figureText(layer.ms)))});
+                     tr("%1: %2 ms an image").arg(toQt(layer.name), toQt(figureText(layer.ms)))});
         });
         return chart;
     }
@@ -130,12 +125,12 @@ public:
             eachAtBatch([&](const Series& series, const Measurement& row) {
                 if (series.isPublished())
                     return;
-                const double place = category(chart, text(series.name));
+                const double place = category(chart, toQt(series.name));
                 if (const std::optional<double> ms = row.stageMs[stage])
                     curve.points.push_back(
                         {place,
                          {*ms},
-                         tipOf(series.name, row, tr("%1: %2 ms an image").arg(names[stage], text(figureText(*ms))))});
+                         tipOf(series.name, row, tr("%1: %2 ms an image").arg(names[stage], toQt(figureText(*ms))))});
             });
             if (!curve.points.empty())
                 chart.curves.push_back(std::move(curve));
@@ -151,7 +146,7 @@ public:
             if (row.threads > 0 && row.imagesPerSecond)
                 add(chart, series, series.family, row,
                     {1.0 * row.threads, *row.imagesPerSecond,
-                     tr("%1 images a second").arg(text(figureText(row.imagesPerSecond)))});
+                     tr("%1 images a second").arg(toQt(figureText(row.imagesPerSecond)))});
         });
         tickAtPoints(chart);
         if (chart.xTicks.size() < 2)
@@ -187,7 +182,7 @@ private:
     {
         for (const Series& series : m_comparison)
             if (const std::string& reason = series.first().power.reason; !reason.empty())
-                return tr("Power is unavailable: %1.").arg(text(reason));
+                return tr("Power is unavailable: %1.").arg(toQt(reason));
         return tr("Watts that were typed in have no course over time.");
     }
 
@@ -199,7 +194,7 @@ private:
 
     static QString tipOf(const std::string& name, const Measurement& row, const QString& value)
     {
-        return tr("%1\nBatch %2: %3").arg(text(name), QString::number(row.batch), value);
+        return tr("%1\nBatch %2: %3").arg(toQt(name), QString::number(row.batch), value);
     }
 
     static double category(Chart& chart, const QString& name)
@@ -222,20 +217,20 @@ private:
     {
         const auto position = static_cast<int>(&series - m_comparison.data());
         if (!series.isPublished())
-            return {text(name), position, position};
+            return {toQt(name), position, position};
         const std::string& device = series.first().device;
         const auto ofDevice = [&](const Series& other) {
             return other.isPublished() && other.first().device == device;
         };
         const auto earlier = static_cast<int>(std::count_if(m_comparison.data(), &series, ofDevice));
-        return {text(name), ofDevice(m_comparison.back()) ? 1 : 0, earlier,
-                tr("%1, the paper's networks").arg(text(device)) + text(name.substr(name.rfind(" (")))};
+        return {toQt(name), ofDevice(m_comparison.back()) ? 1 : 0, earlier,
+                tr("%1, the paper's networks").arg(toQt(device)) + toQt(name.substr(name.rfind(" (")))};
     }
 
     void add(Chart& chart, const Series& series, const std::string& name, const Measurement& row,
              ChartPoint point) const
     {
-        auto curve = std::ranges::find(chart.curves, text(name), &Curve::name);
+        auto curve = std::ranges::find(chart.curves, toQt(name), &Curve::name);
         if (curve == chart.curves.end())
             curve = chart.curves.insert(curve, curveFor(series, name));
         point.tip = tipOf(name, row, point.tip);
@@ -262,7 +257,7 @@ private:
             for (const Measurement& row : series.rows)
                 if (const std::optional<Estimate> value = figure(row))
                     add(chart, series, ofPower ? withPower(series, row) : series.name, row,
-                        {1.0 * row.batch, *value, tip.arg(text(figureText(value)))});
+                        {1.0 * row.batch, *value, tip.arg(toQt(figureText(value)))});
         tickAtPoints(chart);
         return chart;
     }
@@ -279,12 +274,12 @@ private:
                 chart.problem = noPower();
             if (!row.accuracy || !x)
                 return;
-            sets.insert(row.judged > 0 ? tr("%1 photos of %2").arg(QString::number(row.judged), text(row.labels))
-                                       : tr("%1 (published)").arg(text(row.labels)));
+            sets.insert(row.judged > 0 ? tr("%1 photos of %2").arg(QString::number(row.judged), toQt(row.labels))
+                                       : tr("%1 (published)").arg(toQt(row.labels)));
             all.push_back({x->value, times(accuracyOf(row), 100).value(),
                            tr("%1; %2% on %3")
-                               .arg(tip.arg(text(figureText(x))), QString::number(100 * *row.accuracy, 'f', 2),
-                                    text(row.labels))});
+                               .arg(tip.arg(toQt(figureText(x))), QString::number(100 * *row.accuracy, 'f', 2),
+                                    toQt(row.labels))});
             add(chart, series, ofPower ? withPower(series, row) : series.name, row, all.back());
         });
         chart.caption = (sets.size() > 1 ? tr("Accuracies are on different sets: %1") : tr("Accuracy on %1"))

@@ -42,8 +42,7 @@ Json metadataOf(const ModelFile& file)
 Daemon::Daemon(ModelFile model, EngineOpener open, DaemonOptions options)
     : m_options(std::move(options))
     , m_shelf(std::move(model), std::move(open), m_options.http.limits)
-    // No sensor can be on the supply of a simulation.
-    , m_power(openMeter(device(), device().timeOrigin == Origin::Simulated ? "" : m_options.meter))
+    , m_power(openMeter(device(), m_options.meter))
     , m_http(m_options.http, [this](const Request& request) { return route(request); })
 {
 }
