@@ -72,7 +72,7 @@ int modelInfo(const Options& options)
                         {"hash", file.hash},
                         {"classes", file.model.classes},
                         {"input", {graph.input.height, graph.input.width}},
-                        {"score_scale", file.model.scoreScale},
+                        {"score_scale", file.model.calibration.scoreScale},
                         {"binary_macs", work.binary},
                         {"int8_macs", work.int8},
                         {"provenance", file.model.provenance},

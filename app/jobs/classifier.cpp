@@ -30,14 +30,17 @@ template <class Work> void sideBySide(std::size_t count, const Work& work)
 Classifier::Classifier(const RunChoice& choice)
     : m_file(openModel(choice.model))
     , m_engine(openEngine(choice.engine, m_file, choice.options))
-    , m_run{choice, m_file.name(), m_file.hash, m_file.model.classes, m_file.model.scoreScale, m_engine->device().name}
+    , m_run{choice, m_file.name(), m_file.hash, m_file.model.classes, m_file.model.calibration, m_engine->device().name}
     , m_batch(m_engine->device().usefulBatch)
 {
 }
 
 Classifier Classifier::again(const Run& run, const std::string& engine, const EngineOptions& options)
 {
-    Classifier classifier({run.choice.model, engine, run.choice.tileSide, options});
+    RunChoice choice = run.choice;
+    choice.engine = engine;
+    choice.options = options;
+    Classifier classifier(choice);
     if (classifier.m_run.modelHash != run.modelHash)
         throw FileError(run.choice.model, "this model has changed since the run; classify the photos again");
     return classifier;
@@ -49,7 +52,7 @@ void Classifier::answer(const std::vector<Answer*>& answers, std::span<const std
     auto next = scores.begin();
     for (Answer* each : answers) {
         each->scores.assign(next, next + model().graph.scoreCount());
-        each->prediction = predict(each->scores, model().scoreScale);
+        each->prediction = predict(each->scores, model().calibration);
         next += model().graph.scoreCount();
     }
 }

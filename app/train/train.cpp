@@ -67,7 +67,7 @@ double accuracyOf(const Model& model, const training::PhotoSet& photos, const st
 {
     const std::unique_ptr<Engine> engine = makeCpuEngine(model.graph);
     const auto correct = std::ranges::count_if(indices, [&](std::size_t index) {
-        return predict(scoresOf(*engine, model.graph, photos.photo(index)), model.scoreScale).label ==
+        return predict(scoresOf(*engine, model.graph, photos.photo(index)), model.calibration).label ==
                photos.labels[index];
     });
     return static_cast<double>(correct) / static_cast<double>(indices.size());

@@ -25,7 +25,7 @@ HeatMap heatMapOf(Engine& engine, const Model& model, const Image& picture, int 
                                cv::BORDER_REFLECT | cv::BORDER_ISOLATED);
             const std::vector<std::int32_t> scores =
                 scoresOf(engine, model.graph, {mirrored.data, picture.pixels.size()});
-            sums({column, row, partCells, partCells}) += probabilities(scores, model.scoreScale)[label];
+            sums({column, row, partCells, partCells}) += probabilities(scores, model.calibration)[label];
             counts({column, row, partCells, partCells}) += 1;
         }
     }

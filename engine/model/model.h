@@ -1,20 +1,27 @@
 #pragma once
 
 #include "engine/model/graph.h"
+#include "engine/model/prediction.h"
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <string_view>
 
 namespace weedscope {
 
+struct FloatNetwork;
+
 struct Model {
     Graph graph;
     std::vector<std::string> classes;
-    /// A score times this is a logit.
-    double scoreScale = 1;
+    Calibration calibration;
     /// Where the model comes from: its data, credit, command and the like.
     std::map<std::string, std::string> provenance;
+    /// What the trainer needs beside the graph to train this model further; empty in a model from elsewhere.
+    std::string training = {};
+    /// Of a float classifier, whose graph then gives only the sizes of the picture and the scores; otherwise null.
+    std::shared_ptr<const FloatNetwork> floatNetwork = {};
 
     bool operator==(const Model&) const = default;
 };

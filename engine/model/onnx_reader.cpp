@@ -269,15 +269,19 @@ void readMetadata(const onnx::ModelProto& proto, Model& model)
         if (entry.key().starts_with(onnx_schema::provenancePrefix))
             model.provenance[entry.key().substr(onnx_schema::provenancePrefix.size())] = entry.value();
     }
+    model.training = std::move(entries["training"]);
     if (entries["resize"] != onnx_schema::resizeRule)
         throw Error(fmt::format("the resize rule '{}' is not supported", entries["resize"]));
     try {
         nlohmann::json::parse(entries["classes"]).get_to(model.classes);
-        nlohmann::json::parse(entries["score_scale"]).get_to(model.scoreScale);
+        nlohmann::json::parse(entries["score_scale"]).get_to(model.calibration.scoreScale);
+        if (entries.contains("stranger_score"))
+            model.calibration.strangerScore = nlohmann::json::parse(entries["stranger_score"]).get<double>();
     } catch (const nlohmann::json::exception&) {
-        throw Error("the metadata must give 'classes' as a JSON list of names and 'score_scale' as a number");
+        throw Error("the metadata must give 'classes' as a JSON list of names and 'score_scale' and any "
+                    "'stranger_score' as a number");
     }
-    if (model.scoreScale <= 0 || model.scoreScale > 1e6)
+    if (model.calibration.scoreScale <= 0 || model.calibration.scoreScale > 1e6)
         throw Error("the score scale must be above 0 and at most a million");
     if (std::ssize(model.classes) != model.graph.scoreCount())
         throw Error(fmt::format("layer '{}': it gives {} scores for {} class names", model.graph.layers.back().name,

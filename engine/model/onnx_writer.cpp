@@ -200,7 +200,11 @@ std::string toOnnx(const Model& model)
                 nlohmann::json(model.classes).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
     addMetadata("input_size", fmt::format("[{}, {}]", model.graph.input.height, model.graph.input.width));
     addMetadata("resize", onnx_schema::resizeRule);
-    addMetadata("score_scale", fmt::format("{}", model.scoreScale));
+    addMetadata("score_scale", fmt::format("{}", model.calibration.scoreScale));
+    if (model.calibration.strangerScore)
+        addMetadata("stranger_score", fmt::format("{}", *model.calibration.strangerScore));
+    if (!model.training.empty())
+        addMetadata("training", model.training);
     for (const auto& [key, value] : model.provenance)
         addMetadata(std::string(onnx_schema::provenancePrefix) + key, value);
     return proto.SerializeAsString();

@@ -210,7 +210,7 @@ public:
         for (std::size_t i = 0; i < m_network.blocks.size(); ++i)
             value = addBlock(value, i);
         addHead(value);
-        return {std::move(m_graph), {}, scoreScale, {}};
+        return {std::move(m_graph), {}, {scoreScale}, {}};
     }
 
 private:

@@ -17,6 +17,10 @@ struct RunChoice {
     /// 0 for whole photos.
     int tileSide = 0;
     EngineOptions options = {};
+    /// The settings of the finder that cuts photos into plants, as text; empty for whole photos and tiles.
+    std::string finder = {};
+    /// How pixels are scaled for a model from elsewhere, as the user stated it; empty to follow the file.
+    std::string normalisation = {};
 
     bool operator==(const RunChoice&) const = default;
 };
@@ -27,7 +31,7 @@ struct Run {
     std::string modelName;
     std::string modelHash;
     std::vector<std::string> classes;
-    double scoreScale = 1;
+    Calibration calibration;
     std::string engineName;
 
     bool operator==(const Run&) const = default;

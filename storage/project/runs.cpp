@@ -89,11 +89,13 @@ RunId startRun(const Project& project, const Run& run, const Paths& sources, boo
         const bool isFile = run.choice.model != run.modelName;
         id = database
                  .prepare("INSERT INTO runs (model, model_name, model_hash, classes, score_scale, engine, engine_name, "
-                          "tile_side, only_new) "
-                          "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id")
+                          "tile_side, only_new, stranger_score, finder, normalisation) "
+                          "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id")
                  .runForInteger({isFile ? settledPath(run.choice.model).string() : run.choice.model, run.modelName,
-                                 run.modelHash, nlohmann::json(run.classes).dump(), run.scoreScale, run.choice.engine,
-                                 run.engineName, run.choice.tileSide, onlyNew ? 1 : 0});
+                                 run.modelHash, nlohmann::json(run.classes).dump(), run.calibration.scoreScale,
+                                 run.choice.engine, run.engineName, run.choice.tileSide, onlyNew ? 1 : 0,
+                                 sql::orNull(run.calibration.strangerScore), run.choice.finder,
+                                 run.choice.normalisation});
         sql::Statement addSource = database.prepare("INSERT OR IGNORE INTO sources VALUES (?, ?)");
         for (const fs::path& path : sources)
             if (isThere(path))
@@ -140,15 +142,16 @@ std::vector<StoredRun> runsOf(const Project& project)
 {
     std::vector<StoredRun> runs;
     sql::Statement row = project.database().prepare(R"(
-        SELECT id, model, engine, tile_side, model_name, model_hash, classes, score_scale, engine_name, started, finished, only_new, photos
+        SELECT id, model, engine, tile_side, model_name, model_hash, classes, score_scale, engine_name, started, finished, only_new, photos,
+            stranger_score, finder, normalisation
         FROM runs WHERE photos > 0 OR (finished IS NULL AND EXISTS (SELECT 1 FROM sources WHERE run = id)) ORDER BY id)");
     while (row.next())
         runs.push_back({row.integer(0),
-                        {{row.text(1), row.text(2), row.smallInteger(3)},
+                        {{row.text(1), row.text(2), row.smallInteger(3), {}, row.text(14), row.text(15)},
                          row.text(4),
                          row.text(5),
                          parseList<std::string>(project, row.text(6)),
-                         row.real(7),
+                         {row.real(7), row.isNull(13) ? std::nullopt : std::optional(row.real(13))},
                          row.text(8)},
                         row.text(9),
                         !row.isNull(10),

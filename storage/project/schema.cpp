@@ -150,6 +150,11 @@ constexpr std::array migrations = {R"(
         idle_watts REAL,
         readings TEXT NOT NULL,
         PRIMARY KEY (measurement, added));
+)",
+                                   R"(
+    ALTER TABLE runs ADD COLUMN stranger_score REAL;
+    ALTER TABLE runs ADD COLUMN finder TEXT NOT NULL DEFAULT '';
+    ALTER TABLE runs ADD COLUMN normalisation TEXT NOT NULL DEFAULT '';
 )"};
 
 std::int64_t checkedVersion(const sql::Database& database, const std::filesystem::path& file)

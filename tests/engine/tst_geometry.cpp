@@ -99,7 +99,7 @@ private Q_SLOTS:
     void heatIsWhereTheSpeciesIs()
     {
         Model model = loadModel(bundledModelFile()).model;
-        model.scoreScale = 0.01;
+        model.calibration.scoreScale = 0.01;
         const int side = model.graph.input.width;
         Image picture{{side, side}, std::vector<std::uint8_t>(model.graph.input.size())};
         for (int pixel = 0; pixel < side * side / 2; ++pixel)

@@ -123,7 +123,7 @@ class TestGpuEngine : public QObject {
         return scoresOf(engine, m_small, pixels) == scoresOf(*makeCpuEngine(m_small), m_small, pixels);
     }
 
-    [[nodiscard]] ModelFile smallModel() const { return {{}, {}, {m_small, {}, 1, {}}}; }
+    [[nodiscard]] ModelFile smallModel() const { return {{}, {}, {m_small, {}, {}, {}}}; }
 
 private Q_SLOTS:
     // Every run compiles afresh, and leaves nothing in the user's cache.

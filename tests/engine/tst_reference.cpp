@@ -97,10 +97,14 @@ private Q_SLOTS:
 
     void predictionTakesTheFirstOfATieAndSurvivesHugeScores()
     {
-        QCOMPARE(predict(Values{0, 5, 5}, 100).label, 1);
-        QCOMPARE(predict(Values{0, 5, 5}, 100).confidence, 0.5);
-        QCOMPARE(predict(Values{INT32_MIN, INT32_MAX}, 1).confidence, 1.0);
-        QCOMPARE(predict(Values{2, 0}, std::log(3) / 2).confidence, 0.75);
+        QCOMPARE(predict(Values{0, 5, 5}, {100}).label, 1);
+        QCOMPARE(predict(Values{0, 5, 5}, {100}).confidence, 0.5);
+        QCOMPARE(predict(Values{INT32_MIN, INT32_MAX}, {1}).confidence, 1.0);
+        QCOMPARE(predict(Values{2, 0}, {std::log(3) / 2}).confidence, 0.75);
+        // A stranger's score takes its share, and never the label.
+        QCOMPARE(predict(Values{0, 2}, {std::log(3) / 2, 2}).confidence, 3.0 / 7);
+        QCOMPARE(predict(Values{-9000, -8000}, {1, 0}).label, 1);
+        QCOMPARE(predict(Values{-9000, -8000}, {1, 0}).confidence, 0.0);
     }
 
     void confusionHasTruthInItsRows()

@@ -83,6 +83,7 @@ private Q_SLOTS:
         const Bench bench;
         bench.project.database().execute(
             "DROP TABLE powers; DROP TABLE repeats; DROP TABLE measurements; DROP TABLE benches;"
+            "ALTER TABLE runs DROP stranger_score; ALTER TABLE runs DROP finder; ALTER TABLE runs DROP normalisation;"
             "CREATE TABLE figures (run INTEGER); PRAGMA user_version = 1");
         const Project migrated(bench.project.file());
         store(migrated, madeMeasurement("cpu", 4, 1));

@@ -10,7 +10,7 @@ namespace weedscope::test {
 RunId MadeSurvey::addRun(const std::vector<Sighting>& sightings, int tileSide)
 {
     const RunId run =
-        startRun(project, {{"made", "cpu", tileSide}, "made", "0123", {"Lantana", "Parthenium", "Negative"}, 1, "CPU"},
+        startRun(project, {{"made", "cpu", tileSide}, "made", "0123", {"Lantana", "Parthenium", "Negative"}, {}, "CPU"},
                  {scratch.path("photos/")});
     Outcomes outcomes;
     for (const Sighting& each : sightings) {

@@ -192,7 +192,10 @@ Graph graphThatDependsOnItsInput(unsigned seed)
 
 Model randomModel(unsigned seed)
 {
-    Model model{graphThatDependsOnItsInput(seed), {}, 1.0 / (seed + 3), {{"seed", std::to_string(seed)}}};
+    Model model{graphThatDependsOnItsInput(seed),
+                {},
+                {1.0 / (seed + 3), seed % 2 == 0 ? std::optional(-0.5 * seed) : std::nullopt},
+                {{"seed", std::to_string(seed)}}};
     for (int label = 0; label < model.graph.scoreCount(); ++label)
         model.classes.push_back(fmt::format("class {}", label));
     return model;

@@ -124,7 +124,8 @@ TEST(Folding, AConstantUnitCostsItsLayerNoPrecision)
     const auto scores = scoresOf(*weedscope::makeCpuEngine(model.graph), model.graph,
                                  {sample.data_ptr<std::uint8_t>(), static_cast<std::size_t>(sample.numel())});
     const torch::NoGradGuard noGradients;
-    EXPECT_LT(relativeError(torch::tensor(scores).reshape({64, 3}) * model.scoreScale, network.forward(sample).logits),
+    EXPECT_LT(relativeError(torch::tensor(scores).reshape({64, 3}) * model.calibration.scoreScale,
+                            network.forward(sample).logits),
               0.15);
 }
 

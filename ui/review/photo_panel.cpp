@@ -131,7 +131,7 @@ void PhotoPanel::showProbabilities()
                 scoresOf(*m_workspace.session.project(), photo.run, photo.id, survey.record(*m_record).box);
             if (scores.size() != run.classes.size())
                 return;
-            for (auto name = run.classes.begin(); const double probability : probabilities(scores, run.scoreScale)) {
+            for (auto name = run.classes.begin(); const double probability : probabilities(scores, run.calibration)) {
                 const SpeciesId species = survey.findSpecies(*name);
                 bars.push_back(
                     {toQt(*name++), species == noSpecies ? Qt::gray : colourOf(survey, species), probability});

@@ -103,7 +103,7 @@ Json Daemon::status() const
         models.push_back({{"name", model->file.name()},
                           {"hash", model->file.hash},
                           {"classes", model->file.model.classes},
-                          {"score_scale", model->file.model.scoreScale}});
+                          {"score_scale", model->file.model.calibration.scoreScale}});
     const Limits& limits = m_options.http.limits;
     return {{"device", toJson(device())},
             {"meter", toJson(m_power.listing())},
