@@ -31,6 +31,7 @@ add_library(weedscope_engine STATIC
     geo/track.cpp
     metrics/confusion.cpp
     metrics/estimate.cpp
+    metrics/reliability.cpp
     model/graph.cpp
     model/onnx_functions.cpp
     model/onnx_reader.cpp

@@ -22,6 +22,7 @@ add_library(weedscope_storage STATIC
     labels/csv_reader.cpp
     labels/label_table.cpp
     labels/labelled_photos.cpp
+    labels/reviewed_photos.cpp
     project/database.cpp
     project/edits.cpp
     project/project.cpp
