@@ -34,6 +34,7 @@ add_library(weedscope_engine STATIC
     metrics/reliability.cpp
     model/graph.cpp
     model/onnx_functions.cpp
+    model/onnx_metadata.cpp
     model/onnx_reader.cpp
     model/onnx_writer.cpp
     model/prediction.cpp

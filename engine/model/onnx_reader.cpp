@@ -1,11 +1,11 @@
 #include "engine/core/error.h"
 #include "engine/core/files.h"
 #include "engine/model/model.h"
+#include "engine/model/onnx_metadata.h"
 #include "engine/model/onnx_schema.h"
 #include "engine/model/validation.h"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include <cstring>
 #include <set>
@@ -261,33 +261,6 @@ private:
     int m_next = 0;
 };
 
-void readMetadata(const onnx::ModelProto& proto, Model& model)
-{
-    std::map<std::string, std::string> entries;
-    for (const auto& entry : proto.metadata_props()) {
-        entries[entry.key()] = entry.value();
-        if (entry.key().starts_with(onnx_schema::provenancePrefix))
-            model.provenance[entry.key().substr(onnx_schema::provenancePrefix.size())] = entry.value();
-    }
-    model.training = std::move(entries["training"]);
-    if (entries["resize"] != onnx_schema::resizeRule)
-        throw Error(fmt::format("the resize rule '{}' is not supported", entries["resize"]));
-    try {
-        nlohmann::json::parse(entries["classes"]).get_to(model.classes);
-        nlohmann::json::parse(entries["score_scale"]).get_to(model.calibration.scoreScale);
-        if (entries.contains("stranger_score"))
-            model.calibration.strangerScore = nlohmann::json::parse(entries["stranger_score"]).get<double>();
-    } catch (const nlohmann::json::exception&) {
-        throw Error("the metadata must give 'classes' as a JSON list of names and 'score_scale' and any "
-                    "'stranger_score' as a number");
-    }
-    if (model.calibration.scoreScale <= 0 || model.calibration.scoreScale > 1e6)
-        throw Error("the score scale must be above 0 and at most a million");
-    if (std::ssize(model.classes) != model.graph.scoreCount())
-        throw Error(fmt::format("layer '{}': it gives {} scores for {} class names", model.graph.layers.back().name,
-                                model.graph.scoreCount(), model.classes.size()));
-}
-
 } // namespace
 
 Model fromOnnx(std::string_view bytes)
@@ -300,6 +273,9 @@ Model fromOnnx(std::string_view bytes)
             throw Error(fmt::format("the model is in format {}, which needs a newer weedscope", opset.version()));
     Model model;
     model.graph = GraphReader(proto.graph()).read();
+    for (const char* key : {"classes", "resize", "score_scale"})
+        if (!metadataOf(proto, key))
+            throw Error(fmt::format("the metadata must give '{}'", key));
     readMetadata(proto, model);
     return model;
 }

@@ -12,8 +12,6 @@ namespace weedscope::onnx_schema {
 
 inline constexpr const char* domain = "weedscope";
 inline constexpr int formatVersion = 1;
-inline constexpr const char* resizeRule = "stretch-area";
-inline constexpr std::string_view provenancePrefix = "provenance.";
 /// Weights are unsigned with this zero point, because ONNX Runtime's uint8 x int8 products saturate on AVX2.
 inline constexpr int weightZero = 128;
 

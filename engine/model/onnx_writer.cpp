@@ -1,10 +1,10 @@
 #include "engine/model/model.h"
 #include "engine/model/onnx_functions.h"
+#include "engine/model/onnx_metadata.h"
 #include "engine/model/onnx_schema.h"
 #include "engine/model/validation.h"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 #include <onnx/defs/parser.h>
 
 namespace weedscope {
@@ -191,22 +191,7 @@ std::string toOnnx(const Model& model)
         addOpset(*function.add_opset_import(), "", onnx_schema::standardOpset);
     }
 
-    const auto addMetadata = [&](const std::string& key, const std::string& value) {
-        onnx::StringStringEntryProto& entry = *proto.add_metadata_props();
-        entry.set_key(key);
-        entry.set_value(value);
-    };
-    addMetadata("classes",
-                nlohmann::json(model.classes).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
-    addMetadata("input_size", fmt::format("[{}, {}]", model.graph.input.height, model.graph.input.width));
-    addMetadata("resize", onnx_schema::resizeRule);
-    addMetadata("score_scale", fmt::format("{}", model.calibration.scoreScale));
-    if (model.calibration.strangerScore)
-        addMetadata("stranger_score", fmt::format("{}", *model.calibration.strangerScore));
-    if (!model.training.empty())
-        addMetadata("training", model.training);
-    for (const auto& [key, value] : model.provenance)
-        addMetadata(std::string(onnx_schema::provenancePrefix) + key, value);
+    writeMetadata(model, proto);
     return proto.SerializeAsString();
 }
 
