@@ -12,6 +12,8 @@
 namespace weedscope::ui {
 
 class ComparisonSection;
+struct WatchListener;
+struct WatchRequest;
 
 struct ExportKind {
     enum class Output : std::uint8_t { File, Folder, Picture, Shapes };
@@ -104,6 +106,7 @@ struct Jobs {
     std::function<Exported(const Project&, const Survey&, const ExportRequest&, const Progress&)> exportSurvey;
     std::function<HeatMap(const Run&, const SurveyPhoto&, Box, const std::string& species)> heatMap;
     BenchJobs bench;
+    std::function<void(const WatchRequest&, const WatchListener&, const std::stop_token&)> watch = {};
 };
 
 } // namespace weedscope::ui
