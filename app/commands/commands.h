@@ -61,6 +61,9 @@ struct Options {
     int threads = 0;
 
     int tileSide = 0;
+    /// As RunChoice::finder.
+    std::string finder;
+    std::string masks;
     std::string overlay;
 
     std::string labels;
@@ -93,7 +96,7 @@ struct Options {
     ui::BenchRequest bench = {{defaultEngine}, {defaultModel}};
     CompareOptions compare;
 
-    [[nodiscard]] RunChoice choice() const { return {model, engine, tileSide, engineOptions}; }
+    [[nodiscard]] RunChoice choice() const { return {model, engine, tileSide, engineOptions, finder}; }
 };
 
 int classify(const Options& options);

@@ -11,6 +11,7 @@ CLI::Option* addWordOption(CLI::App& command, const std::string& name, const std
                            const std::function<void(int)>& take, const std::string& help);
 
 CLI::Option* addUtcOffsetOption(CLI::App& command, std::optional<int>& seconds, const std::string& help);
+/// --tile, --tile-size and --find, which Options::choice() passes on.
 void addTileOptions(CLI::App& command, Options& options);
 /// The runs, folder, dates and area.
 void addScopeOptions(CLI::App& command, FilterOptions& options);

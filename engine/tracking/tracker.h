@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/tracking/named_box.h"
+
+#include <memory>
+#include <span>
+
+namespace weedscope {
+
+/// Each plant stands once, under what it has settled on so far.
+struct PlantCounts {
+    /// One for each class.
+    std::vector<std::int64_t> sure;
+    std::int64_t unsure = 0;
+
+    bool operator==(const PlantCounts&) const = default;
+};
+
+/// Follows the plants of one camera from frame to frame. Touching tiles of one species count as one plant, and so does
+/// a stretch of whole frames of one species. For one thread at a time.
+class Tracker {
+public:
+    Tracker(BoxKind kind, int classCount, double unsureBelow = defaultUnsureBelow);
+    ~Tracker();
+    Tracker(Tracker&&) noexcept;
+    Tracker& operator=(Tracker&&) noexcept;
+
+    /// Takes the frames in order, with gaps or without, and returns an entry for each box. `seconds` is when the frame
+    /// was taken, by any clock. `picture` is the frame at any scale, and shows how far the ground has moved.
+    std::vector<Followed> follow(double seconds, const Image& picture, Size full, std::span<const NamedBox> boxes);
+
+    [[nodiscard]] const PlantCounts& counts() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> m_state;
+};
+
+} // namespace weedscope
