@@ -24,7 +24,7 @@ public:
     /// like: only the one that is painted costs anything.
     void setPicture(std::shared_ptr<const Image> picture, Size full);
 
-signals:
+Q_SIGNALS:
     /// At each change, and with the first settings again when the dialog is cancelled.
     void settingsChanged(const weedscope::FinderSettings& settings);
 
