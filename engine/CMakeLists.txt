@@ -103,6 +103,7 @@ add_library(weedscope_imaging STATIC
     imaging/exif.cpp
     imaging/heat_map.cpp
     imaging/jpeg.cpp
+    imaging/jpeg_skimmer.cpp
     imaging/photo.cpp
     imaging/photo_finder.cpp
     imaging/tiff.cpp
@@ -111,6 +112,9 @@ add_library(weedscope_imaging STATIC
 target_link_libraries(weedscope_imaging PUBLIC weedscope_engine PRIVATE weedscope_opencv PkgConfig::Codecs stb)
 # Exiv2 0.27 returns std::auto_ptr.
 set_source_files_properties(imaging/exif.cpp PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)
+
+add_subdirectory(position)
+add_subdirectory(video)
 
 add_library(weedscope_torch INTERFACE)
 target_include_directories(weedscope_torch SYSTEM INTERFACE ${Torch_INCLUDE})

@@ -1,5 +1,6 @@
 #include "engine/core/files.h"
 
+#include "engine/core/descriptor.h"
 #include "engine/core/error.h"
 
 #include <fcntl.h>
@@ -8,32 +9,8 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-#include <system_error>
-
 namespace weedscope {
 namespace {
-
-class Descriptor {
-public:
-    explicit Descriptor(int number) : m_number(number) {}
-    ~Descriptor()
-    {
-        if (m_number >= 0)
-            ::close(m_number);
-    }
-    Descriptor(const Descriptor&) = delete;
-    Descriptor& operator=(const Descriptor&) = delete;
-
-    [[nodiscard]] int number() const { return m_number; }
-
-private:
-    int m_number;
-};
-
-std::string systemReason()
-{
-    return std::generic_category().message(errno);
-}
 
 bool writeAll(int descriptor, std::string_view bytes)
 {

@@ -39,6 +39,29 @@ Decoded decodeBmp(std::string_view bytes);
 Decoded decodeTiff(std::string_view bytes);
 Decoded decodeHeif(std::string_view bytes);
 
+struct JpegHeader {
+    /// Upright.
+    Size size;
+    /// Many cameras leave the usual ones out of their frames, and not every viewer knows them.
+    bool hasHuffmanTables = false;
+};
+
+JpegHeader readJpegHeader(std::string_view bytes);
+std::string encodeJpeg(const Image& image);
+
+/// As decodePhoto, but with no hash or stamp.
+Photo decodeBytes(std::string_view bytes, const Wanted& wanted);
+
+/// These apply an EXIF orientation.
+Size turned(Size size, int orientation);
+Image upright(Image image, int orientation);
+
+/// By averaging areas.
+Image resized(Image image, Size size);
+
+/// The greatest of 1, 2, 4 and 8 by which `full` can be divided and still hold `wanted`.
+int reductionFor(Size full, Size wanted);
+
 /// The size that a picture of `fullSize` is resized to, both as stored.
 Size storedTarget(Size fullSize, int orientation, const Wanted& wanted);
 

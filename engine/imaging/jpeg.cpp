@@ -1,5 +1,6 @@
 #include "engine/core/error.h"
 #include "engine/imaging/decoders.h"
+#include "engine/imaging/jpeg_skimmer.h"
 
 #include <array>
 #include <cstdio>
@@ -13,6 +14,13 @@ namespace {
 
 constexpr int scanLimit = 500;
 constexpr int exifMarker = JPEG_APP0 + 1;
+
+std::string messageOf(j_common_ptr info)
+{
+    std::array<char, JMSG_LENGTH_MAX> message{};
+    info->err->format_message(info, message.data());
+    return message.data();
+}
 
 class JpegReader {
 public:
@@ -31,17 +39,17 @@ public:
     JpegReader(const JpegReader&) = delete;
     JpegReader& operator=(const JpegReader&) = delete;
 
-    Decoded read(const Wanted& wanted)
+    JpegHeader header()
     {
-        jpeg_save_markers(&m_info, exifMarker, 0xFFFF);
-        jpeg_read_header(&m_info, TRUE);
-        Decoded decoded{checkedSize(m_info.image_width, m_info.image_height), {}, exif()};
+        const Decoded start = readStart();
+        return {turned(start.fullSize, start.exif.orientation), m_info.dc_huff_tbl_ptrs[0] != nullptr};
+    }
+
+    Decoded read(const Wanted& wanted, bool maySkim)
+    {
+        Decoded decoded = readStart();
         const Size full = decoded.fullSize;
-        const Size target = storedTarget(full, decoded.exif.orientation, wanted);
-        int reduction = 8;
-        while (reduction > 1 && (full.width / reduction < target.width || full.height / reduction < target.height))
-            reduction /= 2;
-        m_info.scale_denom = reduction;
+        m_info.scale_denom = reductionFor(full, storedTarget(full, decoded.exif.orientation, wanted));
         const bool inks = m_info.num_components == 4;
         m_info.out_color_space = inks ? JCS_CMYK : JCS_RGB;
 
@@ -49,6 +57,7 @@ public:
         // With several scans, the file can end cleanly between two of them.
         if (m_endedEarly && jpeg_has_multiple_scans(&m_info) == TRUE)
             throw Error(cutShort);
+        const std::shared_ptr<void> skimmer = maySkim ? skimJpeg(m_info) : nullptr;
         decoded.image = blankImage(checkedSize(m_info.output_width, m_info.output_height), m_info.output_components);
         while (m_info.output_scanline < m_info.output_height) {
             JSAMPROW row =
@@ -64,13 +73,18 @@ public:
 private:
     static constexpr const char* cutShort = "the JPEG is cut short";
 
+    Decoded readStart()
+    {
+        jpeg_save_markers(&m_info, exifMarker, 0xFFFF);
+        jpeg_read_header(&m_info, TRUE);
+        return {checkedSize(m_info.image_width, m_info.image_height), {}, exif()};
+    }
+
     [[noreturn]] static void fail(j_common_ptr info)
     {
         if (static_cast<JpegReader*>(info->client_data)->m_endedEarly)
             throw Error(cutShort);
-        std::array<char, JMSG_LENGTH_MAX> message{};
-        info->err->format_message(info, message.data());
-        throw Error(std::string("the JPEG cannot be decoded: ") + message.data());
+        throw Error("the JPEG cannot be decoded: " + messageOf(info));
     }
 
     // libjpeg only warns where it invents pixels. Its other warnings are about oddities of ordinary cameras, and a
@@ -129,7 +143,45 @@ private:
 
 Decoded decodeJpeg(std::string_view bytes, const Wanted& wanted)
 {
-    return JpegReader(bytes).read(wanted);
+    try {
+        return JpegReader(bytes).read(wanted, true);
+    } catch (const IrregularJpeg&) {
+        return JpegReader(bytes).read(wanted, false);
+    }
+}
+
+JpegHeader readJpegHeader(std::string_view bytes)
+{
+    return JpegReader(bytes).header();
+}
+
+std::string encodeJpeg(const Image& image)
+{
+    constexpr int quality = 92;
+    jpeg_compress_struct info{};
+    jpeg_error_mgr errors{};
+    info.err = jpeg_std_error(&errors);
+    errors.error_exit = [](j_common_ptr failed) { throw Error("the JPEG cannot be made: " + messageOf(failed)); };
+    jpeg_create_compress(&info);
+    const std::unique_ptr<jpeg_compress_struct, decltype(&jpeg_destroy_compress)> cleanUp(&info, jpeg_destroy_compress);
+    info.image_width = image.size.width;
+    info.image_height = image.size.height;
+    info.input_components = 3;
+    info.in_color_space = JCS_RGB;
+    jpeg_set_defaults(&info);
+    jpeg_set_quality(&info, quality, TRUE);
+
+    unsigned char* bytes = nullptr;
+    unsigned long count = 0;
+    jpeg_mem_dest(&info, &bytes, &count);
+    jpeg_start_compress(&info, TRUE);
+    while (info.next_scanline < info.image_height) {
+        auto* row = const_cast<JSAMPROW>(&image.pixels[std::size_t{3} * info.next_scanline * info.image_width]);
+        jpeg_write_scanlines(&info, &row, 1);
+    }
+    jpeg_finish_compress(&info);
+    const std::unique_ptr<unsigned char, decltype(&std::free)> owned(bytes, std::free);
+    return {reinterpret_cast<const char*>(bytes), count};
 }
 
 } // namespace weedscope::imaging

@@ -18,11 +18,6 @@ namespace {
 
 constexpr std::int64_t pixelLimit = 400'000'000;
 
-Size turned(Size size, int orientation)
-{
-    return orientation >= 5 ? Size{size.height, size.width} : size;
-}
-
 cv::Mat view(Image& image)
 {
     return {image.size.height, image.size.width, CV_8UC3, image.pixels.data()};
@@ -49,33 +44,15 @@ Decoded decode(std::string_view bytes, const Wanted& wanted)
     throw Error(bytes.empty() ? "the file is empty" : "this is not a JPEG, PNG, TIFF, WebP, BMP or HEIC picture");
 }
 
-Image resized(Image image, Size size)
+Photo photoOf(Decoded decoded)
 {
-    if (image.size == size)
-        return image;
-    Image result = blankImage(size, 3);
-    cv::resize(view(image), view(result), {size.width, size.height}, 0, 0, cv::INTER_AREA);
-    return result;
-}
-
-Image upright(Image image, int orientation)
-{
-    if (orientation >= 5) {
-        Image transposed = blankImage(turned(image.size, orientation), 3);
-        cv::transpose(view(image), view(transposed));
-        image = std::move(transposed);
-    }
-    // What is left of orientations 2 to 4 and 6 to 8: mirror left to right, both ways, or top to bottom.
-    constexpr std::array flips = {1, -1, 0};
-    if (const int flip = (orientation - 1) % 4; flip > 0)
-        cv::flip(view(image), view(image), flips[flip - 1]);
-    return image;
+    const int orientation = decoded.exif.orientation;
+    return {{{}, turned(decoded.fullSize, orientation), std::move(decoded.exif.capture), {}},
+            upright(std::move(decoded.image), orientation)};
 }
 
 Photo load(const std::filesystem::path& file, const Wanted& wanted, bool resize, PhotoTimes* times = nullptr)
 {
-    // Photos are shared among the threads, so OpenCV must not start more.
-    [[maybe_unused]] static const bool singleThreaded = (cv::setNumThreads(0), true);
     Stopwatch watch;
     const FileStamp stamp = stampOf(file);
     const std::string bytes = readFile(file, photoFileLimit);
@@ -87,8 +64,9 @@ Photo load(const std::filesystem::path& file, const Wanted& wanted, bool resize,
         const int orientation = decoded.exif.orientation;
         if (resize)
             decoded.image = resized(std::move(decoded.image), storedTarget(decoded.fullSize, orientation, wanted));
-        Photo photo{{std::move(hash), turned(decoded.fullSize, orientation), std::move(decoded.exif.capture), stamp},
-                    upright(std::move(decoded.image), orientation)};
+        Photo photo = photoOf(std::move(decoded));
+        photo.facts.hash = std::move(hash);
+        photo.facts.stamp = stamp;
         if (times != nullptr)
             *times = {loadMs, decodeMs, watch.lapMs()};
         return photo;
@@ -113,6 +91,8 @@ Size checkedSize(std::int64_t width, std::int64_t height)
 
 Image blankImage(Size size, int channels)
 {
+    // Pictures are shared among the threads, so OpenCV must not start more. Its work on any of them begins here.
+    [[maybe_unused]] static const bool singleThreaded = (cv::setNumThreads(0), true);
     return {size, std::vector<std::uint8_t>(static_cast<std::size_t>(size.width) * size.height * channels)};
 }
 
@@ -128,6 +108,47 @@ void flattenAlpha(Image& image, bool premultiplied)
         }
     }
     image.pixels.resize(3 * count);
+}
+
+Size turned(Size size, int orientation)
+{
+    return orientation >= 5 ? Size{size.height, size.width} : size;
+}
+
+Image resized(Image image, Size size)
+{
+    if (image.size == size)
+        return image;
+    Image result = blankImage(size, 3);
+    cv::resize(view(image), view(result), {size.width, size.height}, 0, 0, cv::INTER_AREA);
+    return result;
+}
+
+Image upright(Image image, int orientation)
+{
+    if (orientation >= 5) {
+        Image transposed = blankImage(turned(image.size, orientation), 3);
+        cv::transpose(view(image), view(transposed));
+        image = std::move(transposed);
+    }
+    // What is left of orientations 2 to 4 and 6 to 8: mirror left to right, both ways, or top to bottom.
+    constexpr std::array flips = {1, -1, 0};
+    if (const int flip = (orientation - 1) % 4; flip > 0)
+        cv::flip(view(image), view(image), flips[flip - 1]);
+    return image;
+}
+
+int reductionFor(Size full, Size wanted)
+{
+    int reduction = 8;
+    while (reduction > 1 && (full.width / reduction < wanted.width || full.height / reduction < wanted.height))
+        reduction /= 2;
+    return reduction;
+}
+
+Photo decodeBytes(std::string_view bytes, const Wanted& wanted)
+{
+    return photoOf(decode(bytes, wanted));
 }
 
 Size storedTarget(Size fullSize, int orientation, const Wanted& wanted)

@@ -16,7 +16,7 @@ public:
     explicit SourceAddress(std::string text);
 
     [[nodiscard]] SourceKind kind() const { return m_kind; }
-    /// A stream's address without its user, password and query values; otherwise as given.
+    /// A stream's address without its user, its password and settings that could be secret; otherwise as given.
     [[nodiscard]] const std::string& name() const { return m_name; }
     /// Whether `name()` lacks something that is needed to open it.
     [[nodiscard]] bool hasSecret() const { return m_name != m_text; }

@@ -1,0 +1,2 @@
+add_library(weedscope_position STATIC line_reader.cpp position_source.cpp reports.cpp)
+target_link_libraries(weedscope_position PUBLIC weedscope_engine PRIVATE nlohmann_json::nlohmann_json)
