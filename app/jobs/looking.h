@@ -28,7 +28,7 @@ struct Look {
     std::vector<Answer> answers;
     /// Boxes past the finder's limit.
     int leftOut = 0;
-    /// Cutting and scoring are summed over the threads that shared them.
+    /// For tiles, cutting and scoring are summed over the threads that shared them.
     double findMs = 0;
     double cutMs = 0;
     double networkMs = 0;
@@ -36,6 +36,9 @@ struct Look {
     /// For the tracker and the sprayer.
     [[nodiscard]] std::vector<NamedBox> namedBoxes() const;
 };
+
+/// For pictures of the model's input size, laid end to end and scored in one call. The boxes are left empty.
+std::vector<Answer> answersTo(std::span<const std::uint8_t> pixels, Engine& engine, const Model& model);
 
 /// `picture` shows all of a photo or frame of size `full`, at any scale. Throws Error if the engine fails.
 Look lookAt(const Image& picture, Size full, const Looking& looking, Engine& engine, const Model& model);

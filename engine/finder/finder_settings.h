@@ -37,8 +37,8 @@ struct FinderSettings {
     std::string preset = "plants";
     /// Each is searched by itself. With none, excess green is thresholded instead.
     std::vector<HsvRange> ranges = {};
-    /// The least (2G - R - B) / (R + G + B), in percent.
-    int excessGreen = 10;
+    /// The least share of 2G - R - B in R + G + B, in percent.
+    int excessGreen = 6;
     /// The mask takes every Nth pixel, so that its longer side is at most this.
     int detail = 1024;
     /// The sides of the two filters, which are odd; 1 for none.

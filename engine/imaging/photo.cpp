@@ -3,6 +3,7 @@
 #include "engine/core/error.h"
 #include "engine/core/files.h"
 #include "engine/core/stopwatch.h"
+#include "engine/imaging/cutting.h"
 #include "engine/imaging/decoders.h"
 #include "engine/imaging/photo_times.h"
 
@@ -91,8 +92,7 @@ Size checkedSize(std::int64_t width, std::int64_t height)
 
 Image blankImage(Size size, int channels)
 {
-    // Pictures are shared among the threads, so OpenCV must not start more. Its work on any of them begins here.
-    [[maybe_unused]] static const bool singleThreaded = (cv::setNumThreads(0), true);
+    keepOpenCvOnOneThread();
     return {size, std::vector<std::uint8_t>(static_cast<std::size_t>(size.width) * size.height * channels)};
 }
 
@@ -188,23 +188,6 @@ void checkUnchanged(const std::filesystem::path& file, const std::string& hashTh
 {
     if (hashNow != hashThen)
         throw FileError(file, "it has changed since it was classified; add it again");
-}
-
-Image cutOut(const Photo& photo, Box box, Size size)
-{
-    box = box.within(photo.facts.size);
-    // The length is scaled by itself, so that tiles of one size stay of one size.
-    const auto scaled = [](int start, int length, int full, int decoded) {
-        const int span = std::clamp(cvRound(1.0 * length * decoded / full), 1, decoded);
-        const int first = std::clamp(cvRound(1.0 * start * decoded / full), 0, decoded - span);
-        return cv::Range(first, first + span);
-    };
-    const cv::Mat whole = cv::Mat(photo.image.pixels).reshape(3, photo.image.size.height);
-    Image part = imaging::blankImage(size, 3);
-    cv::resize(whole(scaled(box.y, box.height, photo.facts.size.height, whole.rows),
-                     scaled(box.x, box.width, photo.facts.size.width, whole.cols)),
-               imaging::view(part), {size.width, size.height}, 0, 0, cv::INTER_AREA);
-    return part;
 }
 
 } // namespace weedscope

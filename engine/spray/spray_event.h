@@ -6,6 +6,8 @@
 
 namespace weedscope {
 
+inline constexpr double kmhPerMetrePerSecond = 3.6;
+
 /// One frame's results, at the moment when they are known.
 struct SprayFrame {
     /// From 0, left to right when facing forward.
@@ -47,7 +49,7 @@ std::string jsonOf(const SprayEvent& event);
 struct SprayCounts {
     std::int64_t events = 0;
     std::int64_t stale = 0;
-    /// The speed was unknown, or too low.
+    /// The speed was unknown, or out of its limits.
     std::int64_t withoutSpeed = 0;
     /// The plant had passed the nozzles.
     std::int64_t tooLate = 0;

@@ -23,7 +23,22 @@ struct MqttSettings {
     bool operator==(const MqttSettings&) const = default;
 };
 
+struct SprayLimits {
+    double least = 0;
+    double most = 0;
+
+    /// Never for NaN.
+    [[nodiscard]] bool holds(double value) const { return value >= least && value <= most; }
+};
+
 struct SpraySettings {
+    static constexpr SprayLimits speedLimits = {0.5, 50};
+    static constexpr SprayLimits lengthLimits = {1, 20000};
+    static constexpr SprayLimits laneLimits = {1, 64};
+    static constexpr SprayLimits marginLimits = {0, 1000};
+    static constexpr SprayLimits delayLimits = {0, 2000};
+    static constexpr SprayLimits ageLimits = {1, 2000};
+
     /// Classes of the model, in any spelling. With none, spraying is off.
     std::vector<std::string> species = {};
     /// Without it, each frame brings the speed from the position source.
