@@ -25,6 +25,8 @@ add_library(weedscope_jobs STATIC
     jobs/classify_job.cpp
     jobs/evaluate_job.cpp
     jobs/export_job.cpp
+    jobs/looking.cpp
+    jobs/mask_files.cpp
     jobs/picture_exports.cpp
 )
 target_link_libraries(weedscope_jobs PUBLIC weedscope_console weedscope_ui)
@@ -51,6 +53,7 @@ add_executable(weedscope
     commands/open_project.cpp
     commands/painting.cpp
     commands/review.cpp
+    commands/spray_options.cpp
     commands/survey_options.cpp
     main/weedscope.cpp
 )

@@ -99,6 +99,8 @@ target_include_directories(weedscope_opencv SYSTEM INTERFACE ${OpenCV_INCLUDE})
 target_link_libraries(weedscope_opencv INTERFACE opencv_imgproc opencv_core)
 
 add_library(weedscope_imaging STATIC
+    imaging/boxes.cpp
+    imaging/cutting.cpp
     imaging/decoders.cpp
     imaging/exif.cpp
     imaging/heat_map.cpp
@@ -115,6 +117,28 @@ set_source_files_properties(imaging/exif.cpp PROPERTIES COMPILE_OPTIONS -Wno-dep
 
 add_subdirectory(position)
 add_subdirectory(video)
+
+add_library(weedscope_finder STATIC
+    finder/components.cpp
+    finder/finder.cpp
+    finder/finder_settings.cpp
+    finder/threshold.cpp
+    tracking/ground_motion.cpp
+    tracking/sightings.cpp
+    tracking/tracker.cpp
+)
+target_link_libraries(weedscope_finder PUBLIC weedscope_imaging PRIVATE weedscope_opencv weedscope_simd)
+
+pkg_check_modules(Mosquitto REQUIRED IMPORTED_TARGET libmosquitto)
+add_library(weedscope_spray STATIC
+    spray/mqtt_broker.cpp
+    spray/mqtt_publisher.cpp
+    spray/spray_event.cpp
+    spray/spray_planner.cpp
+    spray/spray_settings.cpp
+    spray/sprayer.cpp
+)
+target_link_libraries(weedscope_spray PUBLIC weedscope_engine PRIVATE PkgConfig::Mosquitto nlohmann_json::nlohmann_json)
 
 add_library(weedscope_torch INTERFACE)
 target_include_directories(weedscope_torch SYSTEM INTERFACE ${Torch_INCLUDE})

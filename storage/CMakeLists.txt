@@ -29,6 +29,7 @@ add_library(weedscope_storage STATIC
     project/runs.cpp
     project/schema.cpp
     project/species.cpp
+    survey/cover.cpp
     survey/evaluation.cpp
     survey/filter.cpp
     survey/geotagging.cpp

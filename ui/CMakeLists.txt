@@ -16,6 +16,10 @@ add_library(weedscope_ui STATIC
     dialogs/weedcoco_form.cpp
     evaluate/evaluate_page.cpp
     evaluate/run_score.cpp
+    finder/finder_dialog.cpp
+    finder/finder_form.cpp
+    finder/look_chooser.cpp
+    finder/mask_view.cpp
     map/map_page.cpp
     map/map_view.cpp
     photos/cutting.cpp
@@ -47,6 +51,7 @@ add_library(weedscope_ui STATIC
     session/runner.cpp
     session/session.cpp
     session/simulated_board.cpp
+    spray/spray_dialog.cpp
     widgets/controls.cpp
     widgets/plot_view.cpp
     window/application.cpp
@@ -60,7 +65,7 @@ add_library(weedscope_ui STATIC
 )
 set_target_properties(weedscope_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(weedscope_ui
-    PUBLIC weedscope_storage Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6
+    PUBLIC weedscope_storage weedscope_finder weedscope_spray Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6
     PRIVATE nlohmann_json::nlohmann_json
     # As objects: nothing refers to them, so the linker would drop them from an archive.
     INTERFACE $<TARGET_OBJECTS:weedscope_resources> $<TARGET_OBJECTS:weedscope_translations>)

@@ -1,6 +1,7 @@
 #include "app/commands/open_project.h"
 #include "app/console/console.h"
 #include "app/jobs/classify_job.h"
+#include "app/jobs/mask_files.h"
 #include "engine/core/csv_text.h"
 #include "engine/core/times.h"
 #include "engine/imaging/tiles.h"
@@ -27,26 +28,36 @@ Json textOrNull(const std::string& text)
 // Prints results as they come, so that memory does not grow with them.
 class Printer {
 public:
-    Printer(Format format, const Run& run) : m_format(format), m_classes(run.classes), m_tiled(run.choice.tileSide > 0)
+    Printer(Format format, const Run& run)
+        : m_format(format)
+        , m_classes(run.classes)
+        , m_tiled(run.choice.tileSide > 0)
+        , m_finding(!run.choice.finder.empty())
     {
         for (const std::string& name : m_classes)
             m_widths[0] = std::max(m_widths[0], textWidth(name));
+        if (m_finding)
+            m_widths.insert(m_widths.end() - 1, 19);
     }
 
     void add(const Outcomes& outcomes)
     {
         std::string text;
         for (const Result& result : outcomes.results) {
+            text += m_done == 0 ? heading() : "";
             if (m_tiled && m_format == Format::Table) {
-                text += (m_done == 0 ? heading() : "") + coverLines(result);
+                text += coverLines(result);
             } else {
                 for (const Answer& answer : result.answers)
-                    text += (m_done == 0 && &answer == result.answers.data() ? heading() : separator()) +
-                            line(result, answer);
+                    text += (m_lines++ == 0 ? "" : separator()) + line(result, answer);
             }
+            if (result.answers.empty() && m_format == Format::Table)
+                text += tableLine({"-", "", "", "nothing found", result.file}, m_widths);
+            else if (result.answers.empty() && m_format == Format::Json)
+                m_bare.push_back(result.file);
             if (m_tiled && m_format == Format::Json)
                 m_cover += (m_done == 0 ? "\n" : ",\n") + jsonText(coverJson(result));
-            m_large += !m_tiled && wantsTiles(result.facts.size) ? 1 : 0;
+            m_large += !m_tiled && !m_finding && wantsTiles(result.facts.size) ? 1 : 0;
             ++m_done;
         }
         print(text);
@@ -68,7 +79,10 @@ public:
     {
         if (m_format == Format::Json)
             print(fmt::format("{}\n], {}\"failed\": {}}}\n", m_done == 0 ? heading() : "",
-                              m_tiled ? "\"cover\": [" + m_cover + "\n], " : "", jsonText(jsonOf(m_failures))));
+                              m_tiled     ? "\"cover\": [" + m_cover + "\n], "
+                              : m_finding ? "\"nothing_found\": " + jsonText(m_bare) + ", "
+                                          : "",
+                              jsonText(jsonOf(m_failures))));
         if (m_done + m_failed == 0)
             message("found no JPEG, PNG, TIFF, WebP, BMP or HEIC files there");
         else if (m_done > 0 && m_failed > 0)
@@ -87,6 +101,13 @@ private:
 
     [[nodiscard]] std::string separator() const { return m_format == Format::Json ? ",\n" : ""; }
 
+    [[nodiscard]] std::string rowOf(Cells cells, const std::string& box) const
+    {
+        if (m_finding)
+            cells.insert(cells.end() - 1, box);
+        return tableLine(cells, m_widths);
+    }
+
     [[nodiscard]] Json toJson(const Result& result, const Answer& answer) const
     {
         const Capture& capture = result.facts.capture;
@@ -103,7 +124,7 @@ private:
             {"time", textOrNull(capture.time)},
             {"utc_offset", capture.utcOffsetSeconds ? Json(utcOffsetText(*capture.utcOffsetSeconds)) : Json()},
             {"camera", textOrNull(capture.camera)}};
-        if (m_tiled)
+        if (m_tiled || m_finding)
             object["box"] = {answer.box.x, answer.box.y, answer.box.width, answer.box.height};
         return object;
     }
@@ -148,7 +169,7 @@ private:
         if (m_format == Format::Json)
             return fmt::format("{{\"classes\": {}, \"results\": [\n", jsonText(m_classes));
         if (m_format == Format::Table)
-            return tableLine({"Species", m_tiled ? "Cover" : "Confidence", m_tiled ? "Tiles" : "", "File"}, m_widths);
+            return rowOf({"Species", m_tiled ? "Cover" : "Confidence", m_tiled ? "Tiles" : "", "File"}, "Box");
         Cells keys;
         for (const Json blank = toJson({}, {}); const auto& member : blank.items())
             keys.push_back(member.key());
@@ -158,9 +179,9 @@ private:
     [[nodiscard]] std::string line(const Result& result, const Answer& answer) const
     {
         if (m_format == Format::Table)
-            return tableLine({m_classes[answer.prediction.label], percent(answer.prediction.confidence),
-                              isUnsure(answer) ? "unsure" : "", result.file},
-                             m_widths);
+            return rowOf({m_classes[answer.prediction.label], percent(answer.prediction.confidence),
+                          isUnsure(answer) ? "unsure" : "", result.file},
+                         fmt::format("{},{} {}x{}", answer.box.x, answer.box.y, answer.box.width, answer.box.height));
         const Json object = toJson(result, answer);
         if (m_format == Format::Json)
             return jsonText(object);
@@ -174,11 +195,14 @@ private:
     Format m_format;
     std::vector<std::string> m_classes;
     bool m_tiled;
+    bool m_finding;
     std::vector<int> m_widths = {7, -10, -6, 0};
     std::size_t m_done = 0;
+    std::size_t m_lines = 0;
     std::size_t m_failed = 0;
     std::size_t m_large = 0;
     std::string m_cover;
+    std::vector<std::string> m_bare;
     std::vector<Failure> m_failures;
 };
 
@@ -195,17 +219,26 @@ int classify(const Options& options)
     ClassifyJob job({options.choice(), {options.paths.begin(), options.paths.end()}, file});
     Printer printer(options.format, job.classifier().run());
     RunId run = 0;
+    Paths toMask;
     try {
         ProgressBar progress("Classifying", ProgressBar::isShown() ? job.count() : 0);
         run = job.run([&](const Outcomes& outcomes) {
             printer.add(outcomes);
+            if (!options.masks.empty())
+                std::ranges::transform(outcomes.results, std::back_inserter(toMask), &Result::file);
             progress.advance(outcomes.size());
         });
     } catch (const Error& error) {
         printer.breakOff(error.what());
         throw;
     }
-    const int code = printer.finish();
+    int code = printer.finish();
+    // After the run, which would otherwise take masks in its own folders for photos.
+    if (!toMask.empty()) {
+        const std::vector<Failure> failures = writeMasks(toMask, parseFinder(options.finder), options.masks);
+        std::ranges::for_each(failures, report);
+        code = failures.empty() ? code : SomeFailed;
+    }
     std::ranges::for_each(job.cautions(), message);
     if (options.overlay.empty() || code == NothingDone)
         return code;

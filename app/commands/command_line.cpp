@@ -106,18 +106,23 @@ private:
         addTileOptions(command, m_options);
         const auto overlay = [this](const std::string& folder) {
             m_options.overlay = folder;
-            m_options.tileSide = m_options.tileSide > 0 ? m_options.tileSide : usualTile;
+            if (m_options.tileSide == 0 && m_options.finder.empty())
+                m_options.tileSide = usualTile;
         };
         command
             .add_option_function<std::string>("--overlay", overlay,
-                                              "Use tiles, and save each photo with its species overlay here")
+                                              "Save each photo with its species overlay here; of tiles, without --find")
+            ->option_text("DIR");
+        command.add_option("--masks", m_options.masks, "Save the finder's mask of each photo here, as a PNG")
+            ->needs("--find")
             ->option_text("DIR");
         addEngineOption(command, m_options);
         addWorkOptions(command, m_options);
         addExamples(command,
                     {"weedscope classify IMG_0042.jpg", "weedscope classify paddock/ --format csv > paddock.csv",
                      "weedscope classify paddock/ --project paddock.weedscope",
-                     "weedscope classify flight/ --tile --overlay flight-overlays"});
+                     "weedscope classify flight/ --tile --overlay flight-overlays",
+                     "weedscope classify fallow/ --find plants --masks masks --format json"});
     }
 
     void addImport()
@@ -173,7 +178,7 @@ private:
         CLI::App& command = addOnProject("review", "Confirm, relabel, annotate or remove photos", review);
         command.add_option("PATH", m_options.paths, "Photos or folders of the project (default: those of the filter)")
             ->option_text("...");
-        command.add_option("--tile-at", m_options.tileAt, "Only the tile with this top left corner")
+        command.add_option("--tile-at", m_options.tileAt, "Only the tile or plant with this top left corner")
             ->delimiter(',')
             ->expected(2)
             ->allow_extra_args(false)

@@ -74,9 +74,10 @@ private:
         });
         m_known += job.skipped();
         std::ranges::for_each(job.cautions(), message);
-        if (m_options.tileSide > 0 && job.skipped() > 0)
-            message("photos that were there already are left as they are; 'weedscope classify --tile --project' cuts "
-                    "them anew");
+        if ((m_options.tileSide > 0 || !m_options.finder.empty()) && job.skipped() > 0)
+            message(fmt::format(
+                "photos that were there already are left as they are; 'weedscope classify {} --project' cuts them anew",
+                m_options.finder.empty() ? "--tile" : "--find"));
         if (m_added + m_known + m_failures.size() == 0)
             message("found no JPEG, PNG, TIFF, WebP, BMP or HEIC files there");
     }

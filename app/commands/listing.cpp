@@ -78,10 +78,14 @@ int summary(const Options& options)
 int runs(const Options& options)
 {
     Json objects = Json::array();
-    std::vector<Cells> rows = {{"Run", "Started", "Model", "Engine", "Tiles", "Photos", "State"}};
+    std::vector<Cells> rows = {{"Run", "Started", "Model", "Engine", "Look", "Photos", "State"}};
     for (const StoredRun& stored : runsOf(Project(options.project))) {
         const Run& run = stored.run;
         const int side = run.choice.tileSide;
+        const std::string look = !run.choice.finder.empty()
+                                     ? "find " + run.choice.finder.substr(0, run.choice.finder.find(','))
+                                 : side > 0 ? fmt::format("tiles of {}", side)
+                                            : "whole";
         objects.push_back({{"run", stored.id},
                            {"started", stored.started},
                            {"model", run.modelName},
@@ -89,11 +93,11 @@ int runs(const Options& options)
                            {"engine", run.choice.engine},
                            {"engine_name", run.engineName},
                            {"tile_size", side > 0 ? Json(side) : Json()},
+                           {"finder", run.choice.finder.empty() ? Json() : Json(run.choice.finder)},
                            {"photos", stored.photos},
                            {"finished", stored.finished}});
-        rows.push_back({std::to_string(stored.id), stored.started, run.modelName, run.engineName,
-                        side > 0 ? std::to_string(side) : "-", std::to_string(stored.photos),
-                        stored.finished ? "finished" : "unfinished"});
+        rows.push_back({std::to_string(stored.id), stored.started, run.modelName, run.engineName, look,
+                        std::to_string(stored.photos), stored.finished ? "finished" : "unfinished"});
     }
     print(options.format == Format::Json  ? jsonText({{"runs", objects}}) + '\n'
           : options.format == Format::Csv ? csvText(objects)

@@ -19,8 +19,8 @@ void addSprayOptions(CLI::App& command, SpraySettings& settings)
         settings.viewWidthMm = sides[0];
         settings.viewHeightMm = sides[1];
     };
-    spray->needs(add("--nozzle-distance", settings.nozzleDistanceMm, "MM",
-                     "From the middle of the view back to the nozzles"));
+    spray->needs(
+        add("--nozzle-distance", settings.nozzleDistanceMm, "MM", "From the middle of the view back to the nozzles"));
     add("--speed", settings.speedKmh, "KM/H", "The ground speed (default: the position source's)");
     command
         .add_option_function<std::vector<double>>("--view", setView,

@@ -1,7 +1,9 @@
 #include "app/commands/survey_options.h"
 
+#include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/core/times.h"
+#include "engine/finder/finder_settings.h"
 #include "engine/imaging/tiles.h"
 
 #include <fmt/format.h>
@@ -64,6 +66,18 @@ void addTileOptions(CLI::App& command, Options& options)
     command.add_option("--tile-size", options.tileSide, fmt::format("Use tiles of this side (default: {})", usualTile))
         ->check(CLI::Range(smallestTile, largestTile))
         ->option_text("PIXELS");
+    const auto find = [&options](const std::string& text) {
+        try {
+            options.finder = finderText(parseFinder(text));
+        } catch (const Error& error) {
+            throw CLI::ValidationError("--find", error.what());
+        }
+    };
+    command
+        .add_option_function<std::string>("--find", find,
+                                          "Find plants or signs by colour, and name each; to tune: plants,green=10")
+        ->excludes("--tile", "--tile-size")
+        ->option_text("WHAT");
 }
 
 void addScopeOptions(CLI::App& command, FilterOptions& options)

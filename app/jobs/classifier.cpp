@@ -2,36 +2,25 @@
 
 #include "app/console/installation.h"
 #include "app/console/thread_limit.h"
+#include "app/jobs/side_by_side.h"
 #include "engine/core/progress.h"
 #include "engine/core/text.h"
 #include "engine/engines/registry.h"
 #include "engine/imaging/tiles.h"
 
-#include <tbb/parallel_for.h>
+#include <fmt/core.h>
 #include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
 
 #include <chrono>
 
 namespace weedscope {
-namespace {
-
-// Isolated, so that a thread that waits here does not take up other photos meanwhile.
-template <class Work> void sideBySide(std::size_t count, const Work& work)
-{
-    if (count == 1)
-        work(0);
-    else
-        tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, work); });
-}
-
-} // namespace
 
 Classifier::Classifier(const RunChoice& choice)
     : m_file(openModel(choice.model))
     , m_engine(openEngine(choice.engine, m_file, choice.options))
     , m_run{choice, m_file.name(), m_file.hash, m_file.model.classes, m_file.model.calibration, m_engine->device().name}
     , m_batch(m_engine->device().usefulBatch)
+    , m_looking(Looking::of(choice))
 {
 }
 
@@ -46,43 +35,28 @@ Classifier Classifier::again(const Run& run, const std::string& engine, const En
     return classifier;
 }
 
-void Classifier::answer(const std::vector<Answer*>& answers, std::span<const std::uint8_t> pixels) const
+Result Classifier::classifyParts(const std::filesystem::path& file) const
 {
-    const std::vector<std::int32_t> scores = scoresOf(*m_engine, model().graph, pixels);
-    auto next = scores.begin();
-    for (Answer* each : answers) {
-        each->scores.assign(next, next + model().graph.scoreCount());
-        each->prediction = predict(each->scores, model().calibration);
-        next += model().graph.scoreCount();
-    }
+    const Photo photo = decodePhoto(file, [&](Size full) { return m_looking.sizeToDecode(full, model()); });
+    Look look = lookAt(photo.image, photo.facts.size, m_looking, *m_engine, model());
+    *m_crowded += look.leftOut > 0 ? 1 : 0;
+    return {file, photo.facts, std::move(look.answers)};
 }
 
-Result Classifier::classifyTiles(const std::filesystem::path& file) const
+std::vector<std::string> Classifier::takeCautions() const
 {
-    const int side = m_run.choice.tileSide;
-    const Photo photo = decodePhoto(file, [&](Size full) {
-        return sizeToDecode(full, {0, 0, std::min(side, full.width), std::min(side, full.height)}, inputSize());
-    });
-    const std::vector<Box> tiles = tilesOf(photo.facts.size, side);
-    Result result{file, photo.facts, std::vector<Answer>(tiles.size())};
-    sideBySide((tiles.size() + m_batch - 1) / m_batch, [&](std::size_t group) {
-        std::vector<Answer*> answers;
-        std::vector<std::uint8_t> pixels;
-        for (std::size_t i = group * m_batch; i < std::min(tiles.size(), (group + 1) * m_batch); ++i) {
-            answers.emplace_back(&result.answers[i])->box = tiles[i];
-            const Image tile = cutOut(photo, tiles[i], inputSize());
-            pixels.insert(pixels.end(), tile.pixels.begin(), tile.pixels.end());
-        }
-        answer(answers, pixels);
-    });
-    return result;
+    const std::int64_t crowded = m_crowded->exchange(0);
+    if (crowded == 0)
+        return {};
+    return {fmt::format("photos with more than the finder's limit of {} boxes: {}; their smallest were left out",
+                        m_looking.finder->mostBoxes, crowded)};
 }
 
 std::vector<FoundPhoto> Classifier::nextGroup(const PhotoSource& source) const
 {
     // Decoding more than this would hold back the results, and a stop, for longer than a full batch saves.
     constexpr std::int64_t groupBytes = 8 * mebibyte;
-    const std::size_t wanted = m_run.choice.tileSide > 0 ? 1 : m_batch;
+    const std::size_t wanted = m_looking.isWhole() ? m_batch : 1;
     std::vector<FoundPhoto> group;
     for (std::int64_t bytes = 0; group.size() < wanted && bytes < groupBytes;) {
         std::optional<FoundPhoto> found = source();
@@ -104,8 +78,8 @@ std::vector<Classifier::Outcome> Classifier::classifyGroup(const std::vector<Fou
         try {
             if (file == nullptr) {
                 outcomes[i] = std::get<Failure>(group[i]);
-            } else if (m_run.choice.tileSide > 0) {
-                outcomes[i] = classifyTiles(*file);
+            } else if (!m_looking.isWhole()) {
+                outcomes[i] = classifyParts(*file);
             } else {
                 Photo photo = loadPhoto(*file, inputSize());
                 outcomes[i] = Result{*file, std::move(photo.facts), {Answer()}};
@@ -125,15 +99,18 @@ std::vector<Classifier::Outcome> Classifier::classifyGroup(const std::vector<Fou
         pixels.insert(pixels.end(), pictures[i].pixels.begin(), pictures[i].pixels.end());
     }
     if (!answers.empty())
-        answer(answers, pixels);
+        for (auto place = answers.begin(); Answer & answer : answersTo(pixels, *m_engine, model()))
+            **place++ = std::move(answer);
     return outcomes;
 }
 
 std::vector<HeatMap> Classifier::heatMaps(const SurveyPhoto& photo,
                                           const std::vector<std::pair<Box, std::string>>& speciesInBoxes) const
 {
-    const Photo decoded =
-        decodePhoto(photo.file, [&](Size full) { return sizeToDecode(full, speciesInBoxes[0].first, inputSize()); });
+    std::vector<Box> boxes(speciesInBoxes.size());
+    std::ranges::transform(speciesInBoxes, boxes.begin(), [](const auto& each) { return each.first; });
+    const Photo decoded = decodePhoto(
+        photo.file, [&](Size full) { return sizeToDecode(full, boxes, [&](Box /*box*/) { return inputSize(); }); });
     checkUnchanged(photo.file, photo.facts.hash, decoded.facts.hash);
     std::vector<HeatMap> maps;
     for (const auto& [box, species] : speciesInBoxes) {

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "app/jobs/looking.h"
 #include "engine/engines/engine.h"
 #include "engine/imaging/heat_map.h"
 #include "engine/imaging/photo_finder.h"
 #include "storage/survey/survey.h"
 
+#include <atomic>
 #include <functional>
 #include <stop_token>
 
@@ -29,6 +31,8 @@ public:
     /// the sink in the source's order, gathered for about a tenth of a second, and never from two threads at a time.
     /// After a stop, the photos under way are still delivered.
     void classify(const PhotoSource& source, const OutcomeSink& sink, const std::stop_token& stop) const;
+    /// What the user should know of the photos since the last call.
+    [[nodiscard]] std::vector<std::string> takeCautions() const;
 
     /// Of a species in boxes of one photo. Throws FileError for the photo, and Error if the model lacks the species.
     [[nodiscard]] std::vector<HeatMap> heatMaps(const SurveyPhoto& photo,
@@ -40,14 +44,15 @@ private:
     [[nodiscard]] Size inputSize() const { return {model().graph.input.width, model().graph.input.height}; }
     [[nodiscard]] std::vector<FoundPhoto> nextGroup(const PhotoSource& source) const;
     [[nodiscard]] std::vector<Outcome> classifyGroup(const std::vector<FoundPhoto>& group) const;
-    [[nodiscard]] Result classifyTiles(const std::filesystem::path& file) const;
-    /// Scores the pictures in one call, and fills in their answers.
-    void answer(const std::vector<Answer*>& answers, std::span<const std::uint8_t> pixels) const;
+    [[nodiscard]] Result classifyParts(const std::filesystem::path& file) const;
 
     ModelFile m_file;
     std::unique_ptr<Engine> m_engine;
     Run m_run;
     std::size_t m_batch;
+    Looking m_looking;
+    /// Photos with boxes past the finder's limit.
+    std::unique_ptr<std::atomic<std::int64_t>> m_crowded = std::make_unique<std::atomic<std::int64_t>>();
 };
 
 } // namespace weedscope

@@ -78,6 +78,7 @@ RunId ClassifyJob::run(const OutcomeSink& sink, const std::stop_token& stop)
 {
     if (m_request.project.empty()) {
         m_classifier.classify(photos(), sink, stop);
+        m_cautions = m_classifier.takeCautions();
         return 0;
     }
     const Project project(m_request.project, Project::Mode::CreateIfNew);
@@ -90,10 +91,12 @@ RunId ClassifyJob::run(const OutcomeSink& sink, const std::stop_token& stop)
     m_classifier.classify(photos(), storeThenShow, stop);
     if (!stop.stop_requested())
         finishRun(project, run);
+    m_cautions = m_classifier.takeCautions();
     if (const std::int64_t replaced = replacedPhotos(project) - replacedBefore; replaced > 0)
-        m_cautions = {fmt::format("photos whose files now hold other pictures: {}; their results and reviews are kept, "
-                                  "and return when you import or relink the originals",
-                                  replaced)};
+        m_cautions.push_back(
+            fmt::format("photos whose files now hold other pictures: {}; their results and reviews are kept, "
+                        "and return when you import or relink the originals",
+                        replaced));
     return run;
 }
 

@@ -143,7 +143,7 @@ private:
     {
         std::erase_if(m_records, [this](RecordRef ref) { return m_survey.record(ref).box.isWhole(); });
         if (m_records.empty())
-            throw Error("an overlay needs tiles, and none of these photos is cut into them");
+            throw Error("an overlay needs tiles or found plants, and none of these photos is cut into them");
         leaveOut(writeOverlays(m_survey, m_records, m_file, m_progress));
     }
 

@@ -79,9 +79,10 @@ Look lookAt(const Image& picture, Size full, const Looking& looking, Engine& eng
         const std::size_t first = group * batch;
         const std::size_t count = std::min(batch, boxes.size() - first);
         const auto pixels = std::make_unique_for_overwrite<std::uint8_t[]>(count * bytes); // NOLINT(*-c-arrays)
-        sideBySide(count, [&](std::size_t i) { cut(picture, full, boxes[first + i], inputOf(model), &pixels[i * bytes]); });
+        sideBySide(count,
+                   [&](std::size_t i) { cut(picture, full, boxes[first + i], inputOf(model), &pixels[i * bytes]); });
         cutMs += watch.lapMs();
-        for (std::size_t i = first; Answer& answer : answersTo({pixels.get(), count * bytes}, engine, model)) {
+        for (std::size_t i = first; Answer & answer : answersTo({pixels.get(), count * bytes}, engine, model)) {
             answer.box = boxes[i];
             look.answers[i++] = std::move(answer);
         }

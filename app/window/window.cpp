@@ -3,6 +3,7 @@
 #include "app/window/window_jobs.h"
 #include "engine/core/error.h"
 #include "engine/remote/address.h"
+#include "ui/finder/look_chooser.h"
 #include "ui/session/paths.h"
 #include "ui/window/application.h"
 #include "ui/window/main_window.h"
@@ -31,7 +32,7 @@ int showWindow(const commands::Options& options)
                                 "weedscope");
     ui::Session& session = workspace.session;
     ui::MainWindow window(workspace, settings);
-    window.chooser().chooseTiles(options.tileSide);
+    window.chooser().look().choose(options.tileSide, options.finder);
     if (options.model != defaultModel)
         window.chooser().chooseModel(ui::toText(options.model));
     if (remote::namesServers(options.engine))

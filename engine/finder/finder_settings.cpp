@@ -73,8 +73,8 @@ HsvRange rangeIn(std::string_view text)
     const auto interval = [&](std::size_t place, int most, const char* name) {
         const std::vector<std::string_view> ends = parts.size() == 3 ? split(parts[place], '-') : parts;
         if (parts.size() != 3 || ends.size() != 2)
-            throw Error(fmt::format("the finder's hsv is '{}'; write hue, saturation and value as 70-170:20-100:10-100",
-                                    text));
+            throw Error(
+                fmt::format("the finder's hsv is '{}'; write hue, saturation and value as 70-170:20-100:10-100", text));
         const int least = numberIn(ends[0], {0, most}, name);
         return Interval{least, numberIn(ends[1], {place == 0 ? 0 : least, most}, name)};
     };

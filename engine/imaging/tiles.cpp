@@ -24,6 +24,16 @@ Size sizeToDecode(Size photo, Box box, Size wanted)
     return {scaled(photo.width, box.width, wanted.width), scaled(photo.height, box.height, wanted.height)};
 }
 
+Size sizeToDecode(Size photo, const std::vector<Box>& boxes, const std::function<Size(Box)>& wanted)
+{
+    Size largest;
+    for (const Box box : boxes) {
+        const Size size = sizeToDecode(photo, box, wanted(box));
+        largest = {std::max(largest.width, size.width), std::max(largest.height, size.height)};
+    }
+    return largest;
+}
+
 Box ownPartOf(Box tile)
 {
     const auto own = [](int start, int length) { return start % length == 0 ? length : start % length; };

@@ -16,6 +16,9 @@ std::vector<Box> tilesOf(Size photo, int side);
 /// The size at which to decode a photo, so that a box of it has at least the size `wanted`.
 Size sizeToDecode(Size photo, Box box, Size wanted);
 
+/// So that each of these boxes has at least the size that is wanted of it.
+Size sizeToDecode(Size photo, const std::vector<Box>& boxes, const std::function<Size(Box)>& wanted);
+
 /// The part of a tile that no earlier one covers.
 Box ownPartOf(Box tile);
 

@@ -38,14 +38,16 @@ MqttBroker::MqttBroker(const MqttSettings& given) : settings(given)
     port = encrypted ? 8883 : 1883;
     if (const std::size_t colon = rest.rfind(':'); colon != std::string_view::npos && !rest.ends_with(']')) {
         const char* end = rest.data() + rest.size();
-        if (const auto read = std::from_chars(rest.data() + colon + 1, end, port); read.ec != std::errc() || read.ptr != end)
+        if (const auto read = std::from_chars(rest.data() + colon + 1, end, port);
+            read.ec != std::errc() || read.ptr != end)
             port = 0;
         rest = rest.substr(0, colon);
     }
     const bool bracketed = rest.starts_with('[') && rest.ends_with(']');
     host = bracketed ? rest.substr(1, rest.size() - 2) : rest;
     const auto fits = [&](unsigned char letter) {
-        return std::isalnum(letter) != 0 || letter == '.' || letter == '-' || letter == '_' || (bracketed && letter == ':');
+        return std::isalnum(letter) != 0 || letter == '.' || letter == '-' || letter == '_' ||
+               (bracketed && letter == ':');
     };
     if (host.empty() || !std::ranges::all_of(host, fits) || port < 1 || port > 65535)
         throw Error("write the broker's address as mqtt://HOST, mqtt://HOST:PORT or mqtts://HOST:PORT");

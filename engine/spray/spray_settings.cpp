@@ -12,6 +12,9 @@ namespace weedscope {
 
 void checkSpraySettings(const SpraySettings& settings, const std::vector<std::string>& classes)
 {
+    // Even while off, so that an address with a password in it is never kept.
+    if (settings.isOn() ? !settings.mqtt.broker.empty() : settings.mqtt.broker.find('@') != std::string::npos)
+        static_cast<void>(MqttBroker(settings.mqtt));
     if (!settings.isOn())
         return;
     for (const std::string& name : settings.species)
@@ -21,7 +24,8 @@ void checkSpraySettings(const SpraySettings& settings, const std::vector<std::st
         throw Error("spraying needs the distance from the middle of the view to the nozzles");
     const auto check = [](const char* name, double value, SprayLimits limits, const char* unit) {
         if (!limits.holds(value))
-            throw Error(fmt::format("{} must be from {} to {}{}, and not {}", name, limits.least, limits.most, unit, value));
+            throw Error(
+                fmt::format("{} must be from {} to {}{}, and not {}", name, limits.least, limits.most, unit, value));
     };
     if (settings.speedKmh)
         check("the speed", *settings.speedKmh, SpraySettings::speedLimits, " km/h");
@@ -32,8 +36,6 @@ void checkSpraySettings(const SpraySettings& settings, const std::vector<std::st
     check("the margin", settings.marginMm, SpraySettings::marginLimits, " mm");
     check("the delay", settings.delayMs, SpraySettings::delayLimits, " ms");
     check("the age of a stale result", settings.oldestMs, SpraySettings::ageLimits, " ms");
-    if (!settings.mqtt.broker.empty())
-        static_cast<void>(MqttBroker(settings.mqtt));
 }
 
 } // namespace weedscope

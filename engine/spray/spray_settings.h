@@ -66,7 +66,7 @@ struct SpraySettings {
     bool operator==(const SpraySettings&) const = default;
 };
 
-/// Throws Error, saying which setting is wrong. Settings that are off are never wrong.
+/// Throws Error, saying which setting is wrong. While they are off, they may be incomplete.
 void checkSpraySettings(const SpraySettings& settings, const std::vector<std::string>& classes);
 
 } // namespace weedscope

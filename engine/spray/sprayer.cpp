@@ -91,8 +91,8 @@ SprayCounts Sprayer::counts() const
 {
     const std::scoped_lock lock(m_state->mutex);
     SprayCounts counts = m_state->planner.counts();
-    counts.undelivered = std::max(m_state->log ? m_state->log->dropped : 0,
-                                  m_state->publisher ? m_state->publisher->dropped() : 0);
+    counts.undelivered =
+        std::max(m_state->log ? m_state->log->dropped : 0, m_state->publisher ? m_state->publisher->dropped() : 0);
     return counts;
 }
 

@@ -100,13 +100,17 @@ struct Tracker::State {
         // What is left over, and lies mostly where a known plant is expected, is a piece of that one.
         for (const auto& [distance, i, plant] : pairs) {
             const Box box = sightings[i].box;
-            if (matches[i] < 0 && 2 * areaOf(commonPartOf(grown(plants[plant].expected(), slack / 2), box)) > areaOf(box))
+            if (matches[i] < 0 &&
+                2 * areaOf(commonPartOf(grown(plants[plant].expected(), slack / 2), box)) > areaOf(box))
                 matches[i] = plant;
         }
         return matches;
     }
 
-    std::int64_t& countOf(const Followed& plant) { return plant.unsure ? counts.unsure : counts.sure.at(plant.settled.label); }
+    std::int64_t& countOf(const Followed& plant)
+    {
+        return plant.unsure ? counts.unsure : counts.sure.at(plant.settled.label);
+    }
 
     void place(Plant& plant, Box box) const
     {

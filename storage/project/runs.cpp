@@ -26,6 +26,12 @@ std::string scoresText(const Answer& answer)
     return fmt::format("[{}]", fmt::join(answer.scores, ","));
 }
 
+// A photo's only tile is the photo, and shares its review and its label.
+Box storedBox(const Result& result, const Answer& answer)
+{
+    return result.answers.size() == 1 && answer.box == Box().within(result.facts.size) ? Box() : answer.box;
+}
+
 class PhotoWriter {
 public:
     explicit PhotoWriter(const Project& project) : m_project(project) {}
@@ -33,7 +39,9 @@ public:
     PhotoId write(const std::string& path, const Result& result, std::vector<PhotoId>& changed)
     {
         const PhotoFacts& facts = result.facts;
-        m_retag.run({path, facts.hash, facts.size.width, facts.size.height, scoresText(result.answers.at(0))});
+        if (const Answer* first = result.answers.data(); !result.answers.empty())
+            m_retag.run({path, facts.hash, facts.size.width, facts.size.height, scoresText(*first), first->box.y,
+                         first->box.x});
         for (m_replace.with({path, facts.hash}); m_replace.next();)
             changed.push_back(m_replace.integer(0));
         followRename(path, facts.hash);
@@ -65,7 +73,7 @@ private:
     // Other bytes with the very same scores are the same picture with its tags edited, which keeps its reviews.
     sql::Statement m_retag = prepare(R"(
         UPDATE OR IGNORE photos SET hash = ?2 WHERE path = ?1 AND hash != ?2 AND state != 'replaced' AND (width, height) = (?3, ?4)
-        AND EXISTS (SELECT 1 FROM results WHERE photo = id AND (y, x) = (0, 0) AND scores = ?5))");
+        AND EXISTS (SELECT 1 FROM results WHERE photo = id AND (y, x) = (?6, ?7) AND scores = ?5))");
     sql::Statement m_replace =
         prepare("UPDATE photos SET state = 'replaced' WHERE path = ? AND hash != ? RETURNING id");
     sql::Statement m_isKnown = prepare("SELECT count(*) FROM photos WHERE path = ? AND hash = ?");
@@ -118,10 +126,13 @@ std::vector<PhotoId> record(const Project& project, RunId run, const Outcomes& o
             const std::string path = project.stored(result.file);
             const PhotoId photo = photos.write(path, result, changed);
             for (const Answer& answer : result.answers) {
-                // A photo's only tile is the photo, and shares its review and its label.
-                const Box box = result.answers.size() == 1 ? Box() : answer.box;
+                const Box box = storedBox(result, answer);
                 addResult.run({photo, run, box.y, box.x, box.width, box.height, answer.prediction.label,
                                answer.prediction.confidence, scoresText(answer)});
+            }
+            if (result.answers.empty()) {
+                addSpecies(project, {nothingFound, "", false});
+                addResult.run({photo, run, 0, 0, 0, 0, nothingFoundLabel, 1.0, std::string("[]")});
             }
             clearFailure.run({path});
         }
@@ -204,7 +215,8 @@ std::unordered_map<std::string, KnownPhoto> knownPhotos(const Project& project)
     sql::Statement row =
         project.database().prepare("SELECT path, bytes, modified, (SELECT max(run) FROM results WHERE photo = id), "
                                    "state = 'removed', "
-                                   "(SELECT width > 0 FROM results WHERE photo = id ORDER BY run DESC LIMIT 1) FROM "
+                                   "(SELECT width > 0 OR finder != '' FROM results JOIN runs ON runs.id = run "
+                                   "WHERE photo = photos.id ORDER BY run DESC LIMIT 1) FROM "
                                    "photos WHERE state != 'replaced'");
     while (row.next())
         known[project.restored(row.text(0))] = {

@@ -7,6 +7,11 @@
 // What models said. A run only adds to a project, and never touches what people said.
 namespace weedscope {
 
+/// A photo in which a finder found nothing is kept as one result for the whole photo, with this label and no scores.
+/// So it counts as looked at, and a person can say what was missed.
+inline constexpr int nothingFoundLabel = -1;
+inline constexpr const char* nothingFound = "Nothing found";
+
 /// `sources` are the files and folders that the run was given.
 RunId startRun(const Project& project, const Run& run, const Paths& sources = {}, bool onlyNew = false);
 /// In one transaction. Returns the photos that changed.
@@ -33,6 +38,7 @@ struct KnownPhoto {
     FileStamp stamp;
     RunId latestRun = 0;
     bool removed = false;
+    /// Into tiles or plants, by its latest run.
     bool tiled = false;
 };
 

@@ -1,6 +1,6 @@
 #include "storage/survey/summary.h"
 
-#include "engine/imaging/tiles.h"
+#include "storage/survey/cover.h"
 
 #include <algorithm>
 #include <set>
@@ -12,6 +12,7 @@ Summary summarise(const Survey& survey, std::span<const RecordRef> records)
     Summary summary;
     std::vector<SpeciesTotal> totals(survey.species().size());
     std::vector<bool> seen(survey.photos().size());
+    PhotoShares shares(survey);
     double area = 0;
     for (const RecordRef ref : records) {
         const SurveyPhoto& photo = survey.photo(ref);
@@ -21,8 +22,8 @@ Summary summarise(const Survey& survey, std::span<const RecordRef> records)
             ++summary.photos;
             summary.located += photo.position() ? 1 : 0;
         }
-        const double share = shareOfPhoto(record.box, photo.facts.size);
-        area += share;
+        const auto [share, examined] = shares.of(ref);
+        area += examined;
         summary.tiles += record.box.isWhole() ? 0 : 1;
         SpeciesTotal& total = totals[record.label()];
         ++total.records;
@@ -46,10 +47,11 @@ Summary summarise(const Survey& survey, std::span<const RecordRef> records)
 
 Summary summarise(const Survey& survey, const Filter& filter)
 {
+    PhotoShares shares(survey);
     const auto areaOf = [&](const Records& records) {
         double area = 0;
         for (const RecordRef ref : records)
-            area += shareOfPhoto(survey.record(ref).box, survey.photo(ref).facts.size);
+            area += shares.of(ref).examined;
         return area;
     };
     const Records records = select(survey, filter);

@@ -93,6 +93,8 @@ void Survey::readLists(const Project& project)
 void Survey::readPhotos(const Project& project, sql::Statement& rows, PhotoId first, PhotoId last)
 {
     const auto speciesAt = [&](int column, RunId runId) {
+        if (rows.integer(column) == nothingFoundLabel)
+            return speciesFor(nothingFound);
         const std::vector<SpeciesId>& classes = m_classesOfRun[runId];
         if (static_cast<std::size_t>(rows.integer(column)) >= classes.size())
             throw FileError(project.file(),
@@ -184,8 +186,9 @@ void storeThreshold(const Project& project, double threshold)
 
 std::int64_t reviewsOutOfSight(const Project& project, const Survey& survey)
 {
-    if (survey.runPair().shown != 0 ||
-        std::ranges::all_of(survey.runs(), [](const StoredRun& each) { return each.run.choice.tileSide == 0; }))
+    if (survey.runPair().shown != 0 || std::ranges::all_of(survey.runs(), [](const StoredRun& each) {
+            return each.run.choice.tileSide == 0 && each.run.choice.finder.empty();
+        }))
         return 0;
     std::int64_t count = project.database()
                              .prepare("SELECT count(*) FROM reviews JOIN photos ON id = photo WHERE state = 'shown'")

@@ -1,11 +1,24 @@
 #include "storage/survey/treatment.h"
 
 #include "engine/core/error.h"
+#include "engine/imaging/tiles.h"
+#include "storage/survey/cover.h"
 
 #include <algorithm>
 #include <cmath>
 
 namespace weedscope {
+namespace {
+
+// Between the plants that a finder found, the ground has been seen too.
+std::optional<Patch> groundSeenWith(const Survey& survey, RecordRef ref)
+{
+    const SurveyPhoto& photo = survey.photo(ref);
+    return photo.position() && wasSearched(survey, photo) ? patchOf(*photo.position(), photo.facts, {})
+                                                          : survey.patch(ref);
+}
+
+} // namespace
 
 const char* nameOf(CellState state)
 {
@@ -26,7 +39,7 @@ GroundGrid gridFor(const Survey& survey, std::span<const RecordRef> records, con
         return {area, plan.cellMetres};
     double reach = 0;
     for (const RecordRef ref : records) {
-        if (const std::optional<Patch> patch = survey.patch(ref)) {
+        if (const std::optional<Patch> patch = groundSeenWith(survey, ref)) {
             area.include(patch->centre);
             reach = std::max(reach, std::hypot(patch->halfWidth, patch->halfHeight));
         }
@@ -51,6 +64,7 @@ Treatment treat(const Survey& survey, std::span<const RecordRef> records, const 
     const auto raise = [&](std::size_t cell, CellState state) {
         cells[cell].state = std::max(cells[cell].state, state);
     };
+    std::optional<std::uint32_t> lastSearched;
     for (const RecordRef ref : records) {
         const std::optional<Patch> patch = survey.patch(ref);
         if (!patch)
@@ -64,6 +78,9 @@ Treatment treat(const Survey& survey, std::span<const RecordRef> records, const 
             cells[cell].weeds += weed ? 1 : 0;
             raise(cell, unsure ? CellState::Check : CellState::Clear);
         });
+        if (wasSearched(survey, survey.photo(ref)) && std::exchange(lastSearched, ref.photo) != ref.photo)
+            grid.forCellsNear(*groundSeenWith(survey, ref), 0,
+                              [&](std::size_t cell) { raise(cell, CellState::Clear); });
         if (weed)
             grid.forCellsNear(*patch, plan.bufferMetres, [&](std::size_t cell) { raise(cell, CellState::Spray); });
         grid.forCellsNear({patch->centre}, 0, [&](std::size_t cell) {

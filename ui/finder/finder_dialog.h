@@ -7,6 +7,8 @@
 
 #include <memory>
 
+class QDialogButtonBox;
+
 namespace weedscope::ui {
 
 class FinderForm;
@@ -23,6 +25,8 @@ public:
     /// All of a photo or frame of size `full`, at the scale at which it is searched. Call it for as many frames as you
     /// like: only the one that is painted costs anything.
     void setPicture(std::shared_ptr<const Image> picture, Size full);
+    /// Instead: shows this photo, if there is one, and offers to open others.
+    void usePhotos(const std::filesystem::path& first);
 
 Q_SIGNALS:
     /// At each change, and with the first settings again when the dialog is cancelled.
@@ -31,6 +35,7 @@ Q_SIGNALS:
 private:
     FinderForm* m_form;
     MaskView* m_view;
+    QDialogButtonBox* m_buttons;
 };
 
 } // namespace weedscope::ui

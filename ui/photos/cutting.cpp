@@ -11,8 +11,8 @@ std::vector<QImage> cutPictures(const std::string& file, const std::string& hash
     const auto sizeOf = [side](Box box, Size full) {
         return fittedWithin({box.within(full).width, box.within(full).height}, side);
     };
-    const Photo photo =
-        decodePhoto(file, [&](Size full) { return sizeToDecode(full, boxes[0], sizeOf(boxes[0], full)); });
+    const Photo photo = decodePhoto(
+        file, [&](Size full) { return sizeToDecode(full, boxes, [&](Box box) { return sizeOf(box, full); }); });
     checkUnchanged(file, hash, photo.facts.hash);
     std::vector<QImage> pictures(boxes.size());
     std::ranges::transform(boxes, pictures.begin(),

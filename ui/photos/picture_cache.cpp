@@ -40,7 +40,7 @@ void PictureCache::startNext()
 {
     while (!m_waiting.empty() && m_decoding < m_pool.maxThreadCount()) {
         const auto sharesDecoding = [newest = m_waiting.back()](const Request& each) {
-            return each.file == newest.file && each.hash == newest.hash && each.box.width == newest.box.width;
+            return each.file == newest.file && each.hash == newest.hash && each.box.isWhole() == newest.box.isWhole();
         };
         std::vector<Request> requests;
         std::ranges::copy_if(m_waiting, std::back_inserter(requests), sharesDecoding);

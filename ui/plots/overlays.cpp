@@ -1,6 +1,7 @@
 #include "ui/plots/overlays.h"
 
 #include "engine/imaging/tiles.h"
+#include "storage/survey/cover.h"
 #include "storage/survey/summary.h"
 
 namespace weedscope::ui {
@@ -36,15 +37,17 @@ QRectF placeOf(Box box, Size photo, const QRectF& frame)
 void drawTiles(QPainter& painter, const QRectF& frame, const Survey& survey, const SurveyPhoto& photo)
 {
     const PainterState state(painter);
+    const bool found = wasSearched(survey, photo);
     for (const Record& record : photo.records) {
-        if (record.box.isWhole() || !survey.species()[record.label()].isWeed)
+        const bool isWeed = survey.species()[record.label()].isWeed;
+        if (record.box.isWhole() || (!isWeed && !found))
             continue;
-        const QRectF place = placeOf(ownPartOf(record.box), photo.facts.size, frame);
-        const double edge = std::clamp(place.width() / 30, 0.6, 3.0);
+        const QRectF place = placeOf(found ? record.box : ownPartOf(record.box), photo.facts.size, frame);
+        const double edge = std::clamp(place.width() / 30, found ? 1.5 : 0.6, 3.0);
         QColor colour = colourOf(survey, record.label());
         painter.setPen(
             QPen(colour, edge, survey.isUnsure(record) ? Qt::DotLine : Qt::SolidLine, Qt::FlatCap, Qt::MiterJoin));
-        colour.setAlphaF(survey.isUnsure(record) ? 0 : 0.45F);
+        colour.setAlphaF(survey.isUnsure(record) || !isWeed ? 0 : found ? 0.25F : 0.45F);
         painter.setBrush(colour);
         painter.drawRect(place.adjusted(edge / 2, edge / 2, -edge / 2, -edge / 2));
     }

@@ -8,7 +8,7 @@ namespace weedscope::ui {
 
 QRectF placeOf(Box box, Size photo, const QRectF& frame);
 
-/// Tints each tile of a weed in its colour; one that is unsure is only outlined.
+/// Tints each tile of a weed in its colour; one that is unsure is only outlined, and so is a found box of no weed.
 void drawTiles(QPainter& painter, const QRectF& frame, const Survey& survey, const SurveyPhoto& photo);
 
 /// Darkens where the model does not see the species, and warms where it does.

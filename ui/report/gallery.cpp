@@ -43,7 +43,7 @@ public:
         m_pages.paragraph((frames.size() < weedTiles.size()
                                ? tr("The %L1 of %L2 with most weeds. ").arg(frames.size()).arg(weedTiles.size())
                                : QString()) +
-                              tr("Tiles with a weed are tinted in its colour; a dotted one is unsure."),
+                              tr("Tiles and boxes with a weed are tinted in its colour; a dotted one is unsure."),
                           Ink().muted());
         const std::vector<QImage> pictures = load(frames, 1600, true);
         QPainter& painter = m_pages.painter();

@@ -52,7 +52,7 @@ public:
         m_pages.paragraph(dates, Ink().muted());
         if (const std::string filter = describe(m_survey, m_report.filter); !filter.empty())
             m_pages.paragraph(tr("This covers only a part of the survey: %1.").arg(toQt(filter)));
-        const QString photos = m_summary.tiles > 0 ? tr("photos, as %1 tiles and frames").arg(number(m_summary.records))
+        const QString photos = m_summary.tiles > 0 ? tr("photos, with %1 labels").arg(number(m_summary.records))
                                                    : tr("photos, %1 with a position").arg(number(m_summary.located));
         m_pages.figures({{number(m_summary.photos), photos},
                          {percentText(m_summary.weedCover), m_report.filter == Filter{m_report.filter.scope}
@@ -84,9 +84,10 @@ public:
         const QRectF place = m_pages.take(22.0 * static_cast<double>(plot.bars.size()));
         plot(m_pages.painter(), place, {});
         m_pages.skip(6);
-        m_pages.paragraph(tr("The pale end of a bar is unsure. Cover is the share of the photos, or of their tiles, "
-                             "that show a species, without the unsure ones."),
-                          Ink().muted(), 0.92);
+        m_pages.paragraph(
+            tr("The pale end of a bar is unsure. Cover is the share of the photos, or of their tiles or boxes, "
+               "that show a species, without the unsure ones."),
+            Ink().muted(), 0.92);
     }
 
     void addMethod() const
@@ -99,7 +100,10 @@ public:
         for (const auto& [id, count] : runs) {
             const Run& run = m_survey.run(id).run;
             const QString looked =
-                run.choice.tileSide > 0 ? tr("in tiles of %1 pixels").arg(run.choice.tileSide) : tr("on whole photos");
+                !run.choice.finder.empty()
+                    ? tr("on boxes found by colour (%1)").arg(toQt(run.choice.finder).replace(',', ", "))
+                : run.choice.tileSide > 0 ? tr("in tiles of %1 pixels").arg(run.choice.tileSide)
+                                          : tr("on whole photos");
             uses[tr("The model %1 (%2) on %3, %4")
                      .arg(toQt(run.modelName), toQt(run.modelHash).left(12), toQt(run.engineName), looked)] += count;
         }

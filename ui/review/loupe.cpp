@@ -1,5 +1,6 @@
 #include "ui/review/loupe.h"
 
+#include "engine/imaging/boxes.h"
 #include "engine/imaging/tiles.h"
 #include "ui/plots/overlays.h"
 
@@ -88,7 +89,8 @@ void Loupe::toggleZoom()
     if (isEmpty())
         return;
     const Box box = m_survey.record(*m_record).box;
-    const double tile = placeOf(box, m_survey.photo(*m_record).facts.size, photoFrame()).width();
+    const QRectF place = placeOf(box, m_survey.photo(*m_record).facts.size, photoFrame());
+    const double tile = std::max(place.width(), place.height());
     m_zoom = m_zoom > 1 ? 1 : box.isWhole() ? 3 : std::max(1.5, 0.7 * std::min(width(), height()) / tile);
     centreOnRecord();
 }
@@ -162,12 +164,16 @@ void Loupe::mouseReleaseEvent(QMouseEvent* event)
     if (isEmpty() || (event->position() - m_pressed).manhattanLength() > QApplication::startDragDistance())
         return;
     const Size size = m_survey.photo(*m_record).facts.size;
+    // The smallest, since a found box may lie inside another.
+    std::optional<RecordRef> picked;
     for (RecordRef tile{m_record->photo, 0}; m_survey.has(tile); ++tile.record) {
-        if (placeOf(m_survey.record(tile).box, size, photoFrame()).contains(event->position())) {
-            Q_EMIT tilePicked(tile);
-            return;
-        }
+        const Box box = m_survey.record(tile).box;
+        if (placeOf(box, size, photoFrame()).contains(event->position()) &&
+            (!picked || areaOf(box) < areaOf(m_survey.record(*picked).box)))
+            picked = tile;
     }
+    if (picked)
+        Q_EMIT tilePicked(*picked);
 }
 
 void Loupe::mouseDoubleClickEvent(QMouseEvent* /*event*/)

@@ -73,6 +73,12 @@ ReviewPage::ReviewPage(Workspace& workspace, QMenu& reviewMenu, QMenu& viewMenu)
     showCounts();
 }
 
+std::filesystem::path ReviewPage::currentPhoto() const
+{
+    const std::optional<RecordRef> ref = m_grid->current();
+    return ref && m_workspace.survey().has(*ref) ? m_workspace.survey().photo(*ref).file : "";
+}
+
 QWidget* ReviewPage::addReviewActions(QMenu& menu)
 {
     const auto add = [&](const QString& text, const char* name, const QList<QKeySequence>& keys,
@@ -139,8 +145,9 @@ void ReviewPage::showCounts()
 {
     const Records& records = m_workspace.records.records();
     const int selected = m_grid->selectedCount();
-    const bool hasTiles = std::ranges::any_of(m_workspace.survey().runs(),
-                                              [](const StoredRun& stored) { return stored.run.choice.tileSide > 0; });
+    const bool hasTiles = std::ranges::any_of(m_workspace.survey().runs(), [](const StoredRun& stored) {
+        return stored.run.choice.tileSide > 0 || !stored.run.choice.finder.empty();
+    });
     QString text =
         hasTiles ? tr("%L1 shown").arg(records.size()) : tr("%Ln photo(s)", nullptr, static_cast<int>(records.size()));
     m_counts->setText(selected > 1 ? tr("%2, %L1 selected").arg(selected).arg(text) : text);

@@ -23,6 +23,8 @@ public:
     /// Lifts the filter if it hides them all.
     void showRecords(const Records& records);
     void selectAll();
+    /// Empty if there is none.
+    [[nodiscard]] std::filesystem::path currentPhoto() const;
 
 private:
     QWidget* addReviewActions(QMenu& menu);

@@ -1,6 +1,7 @@
 #include "ui/session/runner.h"
 
 #include "storage/project/runs.h"
+#include "storage/survey/cover.h"
 #include "ui/session/paths.h"
 
 #include <QElapsedTimer>
@@ -77,21 +78,28 @@ void Runner::classifyAll(const RunChoice& choice, bool keepTiles)
             throw Error(
                 tr("None of the project's photos is where it was. Choose File > Relink missing photos.").toStdString());
         const Survey survey = keepTiles ? Survey(*m_session.project()) : Survey();
-        std::map<int, Paths> tiled;
-        for (const SurveyPhoto& photo : survey.photos())
-            if (photo.records.size() > 1)
-                tiled[survey.run(photo.run).run.choice.tileSide].emplace_back(photo.file);
+        std::map<std::pair<int, std::string>, Paths> tiled;
+        for (const SurveyPhoto& photo : survey.photos()) {
+            if (wasCut(survey, photo)) {
+                const RunChoice& before = survey.run(photo.run).run.choice;
+                tiled[{before.tileSide, before.finder}].emplace_back(photo.file);
+            }
+        }
         queue({choice, sources, {}, keepTiles ? Skip::RemovedOrTiled : Skip::Removed});
-        for (const auto& [side, photos] : tiled)
-            classifyOnly(photos, {choice.model, choice.engine, side});
+        for (const auto& [way, photos] : tiled) {
+            RunChoice cutting = choice;
+            std::tie(cutting.tileSide, cutting.finder) = way;
+            classifyOnly(photos, cutting);
+        }
     });
 }
 
 void Runner::continueRun(const std::string& engine)
 {
     if (const StoredRun* stored = interrupted()) {
-        const RunChoice choice{stored->run.choice.model, engine, stored->run.choice.tileSide};
-        const Skip again = choice.tileSide > 0 ? Skip::Removed : Skip::RemovedOrTiled;
+        RunChoice choice = stored->run.choice;
+        choice.engine = engine;
+        const Skip again = choice.tileSide > 0 || !choice.finder.empty() ? Skip::Removed : Skip::RemovedOrTiled;
         m_session.attempt([&] {
             queue({choice,
                    sourcesOf(*m_session.project(), stored->id),

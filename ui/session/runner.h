@@ -23,7 +23,7 @@ public:
     /// Names the photos that the project lacks, and then calls `then` unless it was cancelled.
     void add(const Paths& paths, const RunChoice& choice, std::function<void()> then = {});
     /// Everything that the project was given, new photos in its folders included.
-    /// With `keepTiles`, those that are cut into tiles are cut so again.
+    /// With `keepTiles`, those that are cut into tiles or plants are cut so again.
     void classifyAll(const RunChoice& choice, bool keepTiles = false);
     void classifyOnly(const Paths& paths, const RunChoice& choice);
     /// With the model and tiles that the interrupted run had.

@@ -4,7 +4,8 @@
 
 #include <QDialog>
 
-#include <memory>
+class QFormLayout;
+class QLabel;
 
 namespace weedscope::ui {
 
@@ -17,15 +18,19 @@ class SprayDialog : public QDialog {
 
 public:
     /// `classes` are the model's.
-    SprayDialog(const SpraySettings& settings, std::vector<std::string> classes, QWidget* parent = nullptr);
+    SprayDialog(SpraySettings settings, std::vector<std::string> classes, QWidget* parent = nullptr);
 
-    [[nodiscard]] SpraySettings settings() const;
+    [[nodiscard]] const SpraySettings& settings() const { return m_settings; }
     void accept() override;
 
 private:
-    struct Fields;
+    void addSpecies(QFormLayout& form);
+    void addRig(QFormLayout& form);
+    void addOutputs(QFormLayout& form);
+
+    SpraySettings m_settings;
     std::vector<std::string> m_classes;
-    std::shared_ptr<Fields> m_fields;
+    QLabel* m_problem;
 };
 
 } // namespace weedscope::ui

@@ -60,8 +60,12 @@ QString menuText(std::string_view text)
 QString nameOf(const StoredRun& run)
 {
     const int side = run.run.choice.tileSide;
-    const QString model = toQt(run.run.modelName) +
-                          (side > 0 ? QCoreApplication::translate("Runs", ", tiles of %1").arg(side) : QString());
+    const QString finder = toQt(run.run.choice.finder).section(',', 0, 0);
+    QString model = toQt(run.run.modelName);
+    if (!finder.isEmpty())
+        model += QCoreApplication::translate("Runs", ", finding %1").arg(finder);
+    else if (side > 0)
+        model += QCoreApplication::translate("Runs", ", tiles of %1").arg(side);
     const QString started =
         QLocale().toString(QDateTime::fromString(toQt(run.started), Qt::ISODate).toLocalTime(), "d MMM HH:mm");
     return QCoreApplication::translate("Runs", "Run %1: %2, %3").arg(QString::number(run.id), model, started);

@@ -1,11 +1,13 @@
 #include "ui/window/main_window.h"
 
 #include "storage/bench/benches.h"
+#include "storage/survey/cover.h"
 #include "ui/compare/compare_page.h"
 #include "ui/dialogs/boards_dialog.h"
 #include "ui/dialogs/export_dialog.h"
 #include "ui/dialogs/species_dialog.h"
 #include "ui/evaluate/evaluate_page.h"
+#include "ui/finder/look_chooser.h"
 #include "ui/map/map_page.h"
 #include "ui/review/review_page.h"
 #include "ui/session/paths.h"
@@ -100,6 +102,7 @@ QWidget* MainWindow::makeSurveyPages(QMenu& editMenu, QMenu& viewMenu, QMenu& re
     viewMenu.addSeparator();
 
     auto* review = new ReviewPage(m_workspace, reviewMenu, viewMenu);
+    m_chooser->look().sample = [review] { return review->currentPhoto(); };
     auto* evaluate = new EvaluatePage(m_workspace, m_files->importLabels);
     m_map = new MapPage(m_workspace, m_files->importLayers);
     tabs->addTab(review, titles[0]);
@@ -184,7 +187,8 @@ void MainWindow::addRunActions(QMenu& menu)
     Runner* runner = &m_workspace.runner;
     m_classify = menu.addAction(style()->standardIcon(QStyle::SP_BrowserReload), tr("&Classify again"), tr("F5"), this,
                                 &MainWindow::classifyAgain);
-    m_classify->setToolTip(tr("Name the project's photos with the chosen model, engine and tiles. Reviews stay. (F5)"));
+    m_classify->setToolTip(
+        tr("Name the project's photos with the chosen model, engine and way to look. Reviews stay. (F5)"));
     m_continue = menu.addAction(style()->standardIcon(QStyle::SP_MediaPlay), tr("C&ontinue"), tr("F6"), this,
                                 [this, runner] { runner->continueRun(m_chooser->choice().engine); });
     m_continue->setToolTip(tr("Finish the run that stopped early (F6)"));
@@ -235,11 +239,12 @@ void MainWindow::classifyAgain()
 {
     const RunChoice choice = m_chooser->choice();
     QMessageBox::StandardButton keepTiles = QMessageBox::No;
-    if (choice.tileSide == 0 && std::ranges::any_of(m_workspace.survey().photos(),
-                                                    [](const SurveyPhoto& photo) { return photo.records.size() > 1; }))
+    const Survey& survey = m_workspace.survey();
+    if (choice.tileSide == 0 && choice.finder.empty() &&
+        std::ranges::any_of(survey.photos(), [&](const SurveyPhoto& photo) { return wasCut(survey, photo); }))
         keepTiles = QMessageBox::question(
             this, tr("Classify again"),
-            tr("Some photos are cut into tiles. Keep their tiles, and the reviews of them in view?"),
+            tr("Some photos are cut into tiles or plants. Keep those, and the reviews of them in view?"),
             QMessageBox::Yes | QMessageBox::No | QMessageBox::Cancel, QMessageBox::Yes);
     if (keepTiles != QMessageBox::Cancel)
         m_workspace.runner.classifyAll(choice, keepTiles == QMessageBox::Yes);

@@ -1,6 +1,7 @@
 #include "ui/window/notices.h"
 
 #include "engine/imaging/tiles.h"
+#include "storage/survey/cover.h"
 #include "storage/survey/relinking.h"
 #include "ui/session/paths.h"
 #include "ui/widgets/labels.h"
@@ -144,7 +145,8 @@ Paths Notices::largePhotos() const
     Paths large;
     for (const SurveyPhoto& photo : survey.photos())
         if (photo.records.size() == 1 && wantsTiles(photo.facts.size) && !photo.records[0].isReviewed() &&
-            survey.runPair().shown == 0 && survey.run(photo.run).run.choice.tileSide == 0)
+            survey.runPair().shown == 0 && survey.run(photo.run).run.choice.tileSide == 0 &&
+            !wasSearched(survey, photo))
             large.emplace_back(photo.file);
     return large;
 }

@@ -1,16 +1,14 @@
 #include "ui/window/run_chooser.h"
 
-#include "engine/imaging/tiles.h"
 #include "ui/dialogs/boards_dialog.h"
+#include "ui/finder/look_chooser.h"
 #include "ui/session/paths.h"
 
 #include <QAbstractItemView>
-#include <QCheckBox>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QHBoxLayout>
 #include <QLabel>
-#include <QSpinBox>
 #include <QStandardItemModel>
 
 namespace weedscope::ui {
@@ -19,8 +17,7 @@ RunChooser::RunChooser(const std::vector<std::string>& bundledModels, EngineList
     : m_engineList(engines)
     , m_models(new QComboBox)
     , m_engines(new QComboBox)
-    , m_tiled(new QCheckBox(tr("&Tiles of")))
-    , m_tileSide(new QSpinBox)
+    , m_look(new LookChooser)
 {
     m_models->setObjectName("models");
     for (const std::string& name : bundledModels)
@@ -61,14 +58,7 @@ RunChooser::RunChooser(const std::vector<std::string>& bundledModels, EngineList
         layout->addWidget(label);
         layout->addWidget(box);
     }
-    m_tiled->setToolTip(tr("Cut each photo into tiles and name each, as a drone frame needs"));
-    m_tileSide->setAccessibleName(tr("Tile size"));
-    m_tileSide->setRange(smallestTile, largestTile);
-    m_tileSide->setSingleStep(smallestTile);
-    m_tileSide->setValue(usualTile);
-    m_tileSide->setSuffix(tr(" px"));
-    layout->addWidget(m_tiled);
-    layout->addWidget(m_tileSide);
+    layout->addWidget(m_look);
     setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
 }
 
@@ -91,19 +81,12 @@ void RunChooser::listEngines()
 
 RunChoice RunChooser::choice() const
 {
-    return {toPath(m_model), m_engine.toStdString(), m_tiled->isChecked() ? m_tileSide->value() : 0};
+    return {toPath(m_model), m_engine.toStdString(), m_look->tileSide(), {}, m_look->finder()};
 }
 
 RunChoice RunChooser::tiledChoice() const
 {
-    return {choice().model, choice().engine, m_tileSide->value()};
-}
-
-void RunChooser::chooseTiles(int side)
-{
-    m_tiled->setChecked(side > 0);
-    if (side > 0)
-        m_tileSide->setValue(side);
+    return {choice().model, choice().engine, m_look->lastTileSide()};
 }
 
 void RunChooser::chooseModel(const QString& nameOrFile)

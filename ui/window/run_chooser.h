@@ -6,13 +6,13 @@
 
 #include <QWidget>
 
-class QCheckBox;
 class QComboBox;
-class QSpinBox;
 
 namespace weedscope::ui {
 
-/// The model, the engine and the tiles for the next run.
+class LookChooser;
+
+/// The model, the engine and the way to look for the next run.
 class RunChooser : public QWidget {
     Q_OBJECT
 
@@ -20,10 +20,9 @@ public:
     RunChooser(const std::vector<std::string>& bundledModels, EngineList& engines);
 
     [[nodiscard]] RunChoice choice() const;
-    /// With tiles of the chosen size, even if they are not ticked.
+    /// With tiles of the chosen size, even if they are not chosen.
     [[nodiscard]] RunChoice tiledChoice() const;
-    /// 0 for whole photos.
-    void chooseTiles(int side);
+    [[nodiscard]] LookChooser& look() const { return *m_look; }
     /// A model that is not in the list joins it.
     void chooseModel(const QString& nameOrFile);
     /// False if the engine cannot be used here.
@@ -36,8 +35,7 @@ private:
     EngineList& m_engineList;
     QComboBox* m_models;
     QComboBox* m_engines;
-    QCheckBox* m_tiled;
-    QSpinBox* m_tileSide;
+    LookChooser* m_look;
     QString m_model;
     QString m_engine;
 };
