@@ -77,6 +77,7 @@ add_test(NAME onnxruntime_all_photos COMMAND ${witness} ${photos} 1 CONFIGURATIO
 set_tests_properties(onnxruntime_photos onnxruntime_all_photos PROPERTIES SKIP_RETURN_CODE 77)
 
 include(engine/neon.cmake)
+include(finder/finder.cmake)
 include(engine/opencl.cmake)
 include(remote/remote.cmake)
 

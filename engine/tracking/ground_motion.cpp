@@ -32,13 +32,11 @@ cv::Mat spectrumOf(const Image& picture)
 }
 
 // Each sum is divided by the root of its number of terms, which gives chance the same spread at every shift.
-std::optional<cv::Point2d> clearPeakOf(const cv::Mat_<float>& sums, const std::optional<cv::Point2d>& expected)
+std::optional<cv::Point2d> clearPeakOf(const cv::Mat_<float>& sums, cv::Point2d expected, double doubt)
 {
     constexpr int reachX = static_cast<int>(width * (1 - leastCommon));
     constexpr int reachY = static_cast<int>(height * (1 - leastCommon));
     constexpr double clearSpreads = 6;
-    const double doubt = expected ? 4 + 0.25 * cv::norm(*expected) : width;
-    const cv::Point2d likeliest = expected.value_or(cv::Point2d());
     cv::Point2d peak;
     double best = 0;
     double peakScore = 0;
@@ -52,7 +50,7 @@ std::optional<cv::Point2d> clearPeakOf(const cv::Mat_<float>& sums, const std::o
             if (score <= best)
                 continue;
             // Between the like peaks of evenly spaced plants, the speed so far decides.
-            const double surprise = cv::norm(cv::Point2d(x, y) - likeliest) / doubt;
+            const double surprise = cv::norm(cv::Point2d(x, y) - expected) / doubt;
             if (const double weighed = score * (0.4 + 0.6 / (1 + surprise * surprise)); weighed > best) {
                 best = weighed;
                 peakScore = score;
@@ -69,17 +67,17 @@ std::optional<cv::Point2d> clearPeakOf(const cv::Mat_<float>& sums, const std::o
 GroundMotion::Step GroundMotion::advance(const Image& picture, Size full, double elapsed)
 {
     const cv::Mat before = std::exchange(m_spectrum, spectrumOf(picture));
-    const std::optional<cv::Point2d> expected = m_velocity ? std::optional(*m_velocity * elapsed) : std::nullopt;
+    const cv::Point2d expected = m_velocity.value_or(cv::Point2d()) * elapsed;
     std::optional<cv::Point2d> shift;
     if (!before.empty()) {
         cv::Mat sums;
         cv::mulSpectrums(m_spectrum, before, sums, 0, true);
         cv::idft(sums, sums, cv::DFT_REAL_OUTPUT);
-        shift = clearPeakOf(sums, expected);
+        shift = clearPeakOf(sums, expected, m_velocity ? 4 + 0.25 * cv::norm(expected) : width);
     }
     if (shift && elapsed > 0)
         m_velocity = (*shift / elapsed + m_velocity.value_or(*shift / elapsed)) / 2;
-    const cv::Point2d moved = shift.value_or(expected.value_or(cv::Point2d()));
+    const cv::Point2d moved = shift.value_or(expected);
     return {{moved.x * full.width / width, moved.y * full.height / height}, shift.has_value()};
 }
 

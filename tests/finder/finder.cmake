@@ -1,0 +1,5 @@
+add_qt_test(finder/tst_finder.cpp weedscope_finder weedscope_simd)
+add_qt_test(finder/tst_tracker.cpp weedscope_finder)
+add_qt_test(finder/tst_spray.cpp weedscope_spray mosquitto)
+add_qt_test(finder/tst_found_plants.cpp weedscope_window)
+add_test_program(benchmarks/finder_speed.cpp weedscope_jobs weedscope_opencv)
