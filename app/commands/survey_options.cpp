@@ -75,7 +75,7 @@ void addTileOptions(CLI::App& command, Options& options)
     };
     command
         .add_option_function<std::string>("--find", find,
-                                          "Find plants or signs by colour, and name each; to tune: plants,green=10")
+                                          "Find plants or signs by colour, and name each; to tune: plants,green=30")
         ->excludes("--tile", "--tile-size")
         ->option_text("WHAT");
 }

@@ -17,6 +17,31 @@ cv::Mat view(const Mask& mask)
     return cv::Mat(mask.pixels).reshape(1, mask.size.height);
 }
 
+// Soil is what lacks the hue of a leaf. Unlike Otsu's, this threshold does not depend on which plants are in view.
+int leastGreenOf(const Image& picture, const FinderSettings& settings)
+{
+    constexpr int samplesAcross = 128;
+    // Among yellow flowers or ripe grain, what passes for soil is greener than any leaf.
+    constexpr double highest = 80;
+    FinderSettings hueAlone = settings;
+    hueAlone.excessGreen = -2 * 255;
+    const int step = std::max(picture.size.width, picture.size.height) / samplesAcross + 1;
+    const Mask leaves = finder::threshold(picture, step, hueAlone)[0];
+    std::vector<int> soil;
+    for (std::ptrdiff_t y = 0; y < leaves.size.height; ++y)
+        for (int x = 0; x < leaves.size.width; ++x)
+            if (const auto* rgb = &picture.pixels[(y * picture.size.width + x) * step * 3];
+                leaves.pixels[y * leaves.size.width + x] == 0)
+                soil.push_back(2 * rgb[1] - rgb[0] - rgb[2]);
+    // A closed canopy shows none.
+    if (10 * soil.size() < leaves.pixels.size())
+        return settings.excessGreen;
+    cv::Scalar mean;
+    cv::Scalar deviation;
+    cv::meanStdDev(soil, mean, deviation);
+    return std::max(settings.excessGreen, cvCeil(std::min(highest, mean[0] + settings.aboveSoil * deviation[0])));
+}
+
 void clean(Mask& mask, const FinderSettings& settings)
 {
     cv::Mat pixels = view(mask);
@@ -31,6 +56,16 @@ bool isWanted(Box box, const FinderSettings& settings)
     const int longer = std::max(box.width, box.height);
     return longer >= settings.smallest &&
            (settings.elongation == 0 || 100 * longer <= settings.elongation * std::min(box.width, box.height));
+}
+
+void addCandidates(Box box, const FinderSettings& settings, std::vector<Box>& candidates)
+{
+    const int squares = cvRound(1.0 * box.height / box.width);
+    const int parts = squares <= settings.stack && 10 * box.height > 16 * box.width ? squares : 1;
+    for (int part = 0; part < parts; ++part)
+        if (const Box each{box.x, box.y + part * box.height / parts, box.width, box.height / parts};
+            isWanted(each, settings))
+            candidates.push_back(each);
 }
 
 // Largest first. Two ranges may find the same thing, which is kept once.
@@ -78,12 +113,15 @@ Finding findBoxes(const Image& picture, Size full, const FinderSettings& setting
 {
     keepOpenCvOnOneThread();
     const int step = (std::max(picture.size.width, picture.size.height) + settings.detail - 1) / settings.detail;
-    std::vector<Mask> masks = finder::threshold(picture, step, settings);
+    FinderSettings fitted = settings;
+    if (settings.ranges.empty() && settings.aboveSoil > 0)
+        fitted.excessGreen = leastGreenOf(picture, settings);
+    std::vector<Mask> masks = finder::threshold(picture, step, fitted);
     std::vector<Box> candidates;
     for (Mask& each : masks) {
         clean(each, settings);
-        std::ranges::copy_if(finder::componentsOf(each), std::back_inserter(candidates),
-                             [&](Box box) { return isWanted(box, settings); });
+        for (const Box box : finder::componentsOf(each))
+            addCandidates(box, settings, candidates);
     }
     Finding finding = largestOf(std::move(candidates), settings);
     for (Box& box : finding.boxes)

@@ -20,11 +20,14 @@ struct Number {
 };
 
 constexpr std::array numbers = {
+    Number{"soil", &FinderSettings::aboveSoil, FinderSettings::soilLimits},
+    Number{"hue", &FinderSettings::leastHue, FinderSettings::hueLimits},
     Number{"detail", &FinderSettings::detail, FinderSettings::detailLimits},
     Number{"median", &FinderSettings::median, FinderSettings::medianLimits, true},
     Number{"closing", &FinderSettings::closing, FinderSettings::closingLimits, true},
     Number{"smallest", &FinderSettings::smallest, FinderSettings::smallestLimits},
     Number{"elongation", &FinderSettings::elongation, FinderSettings::elongationLimits},
+    Number{"stack", &FinderSettings::stack, FinderSettings::stackLimits},
     Number{"boxes", &FinderSettings::mostBoxes, FinderSettings::boxLimits},
 };
 
@@ -34,15 +37,18 @@ FinderSettings presetNamed(std::string_view name)
         return {};
     if (name != "signs")
         throw Error(fmt::format("the finder has no preset '{}'; there are {}", name, fmt::join(finderPresets(), ", ")));
-    // A dull red takes in signs in shade, which turn purple. A strong red parts a sign from bricks and bark behind it.
+    // Signs turn purple in shade, and a red wide enough for all of them joins them to bark and bricks. So each of three
+    // reds is strict in one way: in saturation, in brightness, or in keeping clear of orange.
     return {.preset = "signs",
-            .ranges = {{{270, 20}, {10, 100}, {5, 100}},
-                       {{300, 15}, {30, 100}, {5, 100}},
-                       {{195, 250}, {35, 100}, {5, 100}}},
+            .ranges = {{{260, 20}, {25, 100}, {4, 100}},
+                       {{260, 20}, {8, 100}, {20, 100}},
+                       {{260, 0}, {15, 100}, {4, 100}},
+                       {{195, 250}, {35, 100}, {4, 100}}},
             .detail = 2048,
             .closing = 5,
             .smallest = 16,
-            .elongation = 200};
+            .elongation = 160,
+            .stack = 2};
 }
 
 std::vector<std::string_view> split(std::string_view text, char mark)
@@ -127,9 +133,10 @@ FinderSettings parseFinder(std::string_view text)
         } else if (name == "hsv") {
             ranges.push_back(rangeIn(sides[1]));
         } else {
-            throw Error(fmt::format("the finder has no setting '{}'; write NAME=VALUE with green, hsv, detail, median, "
-                                    "closing, smallest, elongation or boxes",
-                                    part));
+            throw Error(fmt::format(
+                "the finder has no setting '{}'; write NAME=VALUE with green, soil, hue, hsv, detail, median, "
+                "closing, smallest, elongation, stack or boxes",
+                part));
         }
     }
     if (std::ssize(ranges) > (green ? 0 : FinderSettings::mostRanges))

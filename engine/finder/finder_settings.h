@@ -25,20 +25,27 @@ struct HsvRange {
 /// What the finder takes for a candidate. Lengths are pixels of the mask. The defaults are the preset `plants`.
 struct FinderSettings {
     static constexpr int mostRanges = 4;
-    static constexpr Interval greenLimits = {0, 100};
+    static constexpr Interval greenLimits = {1, 255};
+    static constexpr Interval soilLimits = {0, 9};
+    static constexpr Interval hueLimits = {0, 180};
     static constexpr Interval detailLimits = {160, 4096};
     static constexpr Interval medianLimits = {1, 7};
     static constexpr Interval closingLimits = {1, 63};
     static constexpr Interval smallestLimits = {1, 1000};
     static constexpr Interval elongationLimits = {0, 2000};
+    static constexpr Interval stackLimits = {1, 4};
     static constexpr Interval boxLimits = {1, 1024};
 
     /// The preset that these began as, which also names what is found.
     std::string preset = "plants";
     /// Each is searched by itself. With none, excess green is thresholded instead.
     std::vector<HsvRange> ranges = {};
-    /// The least share of 2G - R - B in R + G + B, in percent.
-    int excessGreen = 6;
+    /// The least 2G - R - B, each from 0 to 255.
+    int excessGreen = 15;
+    /// It must also lie this many standard deviations above that of the picture's soil; 0 to pay the soil no heed.
+    int aboveSoil = 3;
+    /// With excess green, the least hue in degrees: yellow soil and straw, below 60, have excess green too.
+    int leastHue = 75;
     /// The mask takes every Nth pixel, so that its longer side is at most this.
     int detail = 1024;
     /// The sides of the two filters, which are odd; 1 for none.
@@ -48,6 +55,8 @@ struct FinderSettings {
     int smallest = 10;
     /// A box is dropped if its longer side is over this percentage of its shorter; 0 for any shape.
     int elongation = 0;
+    /// A box about N times as tall as wide is cut into N, up to this many: signs on one post touch.
+    int stack = 1;
     /// Past this many in a picture, the smallest are dropped.
     int mostBoxes = 128;
 

@@ -24,15 +24,6 @@ HWY_INLINE Values all(int value)
     return hn::Set(Floats(), static_cast<float>(value));
 }
 
-HWY_INLINE Chosen isGreen(Values r, Values g, Values b, int percent)
-{
-    // Keeps the noise of deep shadow, where the sum is near 0, from passing.
-    constexpr int darkness = 48;
-    const Chosen excess = (g + g - r - b) * all(100) >= (r + g + b + all(darkness)) * all(percent);
-    // Straw has excess green too, but more red still.
-    return hn::And(excess, hn::And(g * all(20) >= r * all(19), g > b));
-}
-
 // The hue comes multiplied by the chroma, so that nothing is divided.
 HWY_INLINE Values hueTimesChroma(Values r, Values g, Values b, Values most, Values chroma)
 {
@@ -41,14 +32,19 @@ HWY_INLINE Values hueTimesChroma(Values r, Values g, Values b, Values most, Valu
     return sixths * all(60);
 }
 
+HWY_INLINE Chosen hasHue(Interval hues, Values hue, Values chroma)
+{
+    const Chosen from = hue >= chroma * all(hues.least);
+    const Chosen to = hue <= chroma * all(hues.most);
+    return hues.least > hues.most ? hn::Or(from, to) : hn::And(from, to);
+}
+
 HWY_INLINE Chosen isIn(const HsvRange& range, Values hue, Values chroma, Values most)
 {
-    const Chosen from = hue >= chroma * all(range.hue.least);
-    const Chosen to = hue <= chroma * all(range.hue.most);
     const Values saturation = chroma * all(100);
     const Values divisor = hn::Max(most, all(1));
     const Values value = most * all(100);
-    return hn::And(range.hue.least > range.hue.most ? hn::Or(from, to) : hn::And(from, to),
+    return hn::And(hasHue(range.hue, hue, chroma),
                    hn::And(hn::And(saturation >= divisor * all(range.saturation.least),
                                    saturation <= divisor * all(range.saturation.most)),
                            hn::And(value >= all(255 * range.value.least), value <= all(255 * range.value.most))));
@@ -67,6 +63,7 @@ void thresholdRows(const Image& picture, int step, const FinderSettings& setting
     const Ints d;
     const Size size = masks[0].size;
     const std::ptrdiff_t rowBytes = std::ptrdiff_t{3} * picture.size.width;
+    const Interval leafHues{settings.leastHue, FinderSettings::hueLimits.most};
     const auto byte = hn::Set(d, 255);
     for (int y = 0; y < size.height; ++y) {
         const std::ptrdiff_t rowStart = rowBytes * y * step;
@@ -82,14 +79,13 @@ void thresholdRows(const Image& picture, int step, const FinderSettings& setting
             const Values g = hn::ConvertTo(Floats(), hn::And(hn::ShiftRight<8>(pixels), byte));
             const Values b = hn::ConvertTo(Floats(), hn::And(hn::ShiftRight<16>(pixels), byte));
             const std::ptrdiff_t place = std::ptrdiff_t{y} * size.width + x;
-            if (settings.ranges.empty()) {
-                store(isGreen(r, g, b, settings.excessGreen), masks[0].pixels.data() + place);
-                continue;
-            }
             const Values most = hn::Max(r, hn::Max(g, b));
             const Values chroma = most - hn::Min(r, hn::Min(g, b));
             const Values hue = hueTimesChroma(r, g, b, most, chroma);
-            for (std::size_t i = 0; i < masks.size(); ++i)
+            if (settings.ranges.empty())
+                store(hn::And(g + g - r - b >= all(settings.excessGreen), hasHue(leafHues, hue, chroma)),
+                      masks[0].pixels.data() + place);
+            for (std::size_t i = 0; i < settings.ranges.size(); ++i)
                 store(isIn(settings.ranges[i], hue, chroma, most), masks[i].pixels.data() + place);
         }
     }

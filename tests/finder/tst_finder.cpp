@@ -36,7 +36,7 @@ bool isChosen(const FinderSettings& settings, std::size_t range, const cv::Vec3i
     const auto [r, g, b] = rgb.val;
     if (!settings.ranges.empty())
         return isIn(settings.ranges[range], r, g, b);
-    return 100.0 * (2 * g - r - b) / (r + g + b + 48) >= settings.excessGreen && 20 * g >= 19 * r && g > b;
+    return 2 * g - r - b >= settings.excessGreen && isIn({{settings.leastHue, 180}}, r, g, b);
 }
 
 std::vector<Box> boxesIn(const Image& picture, const std::string& settings = "plants")
@@ -60,7 +60,7 @@ private Q_SLOTS:
     void settingsSurviveAsText()
     {
         for (const char* text :
-             {"plants", "signs", "plants,green=15,closing=9", "signs,hsv=350-10:20-90:0-100,boxes=3"}) {
+             {"plants", "signs", "plants,green=25,closing=9", "signs,hsv=350-10:20-90:0-100,boxes=3"}) {
             QCOMPARE(parseFinder(finderText(parseFinder(text))), parseFinder(text));
             QCOMPARE(shortFinderText(parseFinder(text)), text);
         }
@@ -133,6 +133,16 @@ private Q_SLOTS:
         QVERIFY(boxesIn(soilWith({1, 1}, {})).empty());
     }
 
+    void theThresholdRisesAboveAGreenishSoil()
+    {
+        cv::Mat ground(200, 300, CV_8UC3, cv::Scalar(120, 115, 70));
+        paint(ground, {20, 20, 50, 50}, {80, 92, 74});
+        paint(ground, {200, 20, 50, 50});
+        QCOMPARE(boxesIn(imageOf(ground)), (std::vector<Box>{{200, 20, 50, 50}}));
+        QCOMPARE(boxesIn(imageOf(ground), "plants,soil=0").size(), 2);
+        QCOMPARE(boxesIn(soilWith({90, 60}, {{0, 0, 90, 60}})), (std::vector<Box>{{0, 0, 90, 60}}));
+    }
+
     void keepsTheLargestPastTheLimit()
     {
         const Image picture = soilWith({300, 100}, {{10, 10, 20, 20}, {60, 10, 50, 50}, {150, 10, 30, 30}});
@@ -161,6 +171,8 @@ private Q_SLOTS:
         QCOMPARE(boxes.size(), 2);
         QVERIFY(overlapOf(boxes[0], {72, 72, 57, 57}) > 0.9);
         QVERIFY(overlapOf(boxes[1], {131, 91, 19, 19}) > 0.7);
+        cv::circle(scene, {100, 156}, 25, {200, 30, 40}, 7);
+        QVERIFY(overlapOf(boxesIn(imageOf(scene), "signs").at(2), {72, 128, 57, 57}) > 0.9);
     }
 
     void masksRealVegetation()

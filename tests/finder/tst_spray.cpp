@@ -19,7 +19,7 @@ const std::vector<std::string> classes = {"Snake \"weed\"", "Crop"};
 // A pixel is a millimetre, and the ground moves 2 of them in a millisecond.
 SpraySettings rig()
 {
-    return {.species = {"snake_weed"}, .speedKmh = 7.2, .nozzleDistanceMm = 600, .lanes = 3, .marginMm = 10};
+    return {.species = {"snake_\"WEED\""}, .speedKmh = 7.2, .nozzleDistanceMm = 600, .lanes = 3, .marginMm = 10};
 }
 
 struct Sight {

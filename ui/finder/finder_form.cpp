@@ -19,9 +19,16 @@ FinderForm::FinderForm(FinderSettings settings) : m_settings(std::move(settings)
     m_layout->setContentsMargins({});
     setFixedWidth(fontMetrics().averageCharWidth() * 58);
     addColour();
-    addNumber(tr("Excess &green"), "green", FinderSettings::greenLimits, tr("%"),
-              [this] { return m_settings.ranges.empty() ? &m_settings.excessGreen : nullptr; });
-    addBounds(tr("&Hue from"), tr("Hue to"), "hue", &HsvRange::hue);
+    const auto ofGreen = [this](int FinderSettings::* member) {
+        return [=, this] { return m_settings.ranges.empty() ? &(m_settings.*member) : nullptr; };
+    };
+    addNumber(tr("Least excess &green"), "green", FinderSettings::greenLimits, {},
+              ofGreen(&FinderSettings::excessGreen));
+    addNumber(tr("Above the so&il's by"), "soil", FinderSettings::soilLimits, tr(" σ"),
+              ofGreen(&FinderSettings::aboveSoil));
+    findChild<QSpinBox*>("soil")->setSpecialValueText(tr("Off"));
+    addNumber(tr("Least &hue"), "hue", FinderSettings::hueLimits, tr("°"), ofGreen(&FinderSettings::leastHue));
+    addBounds(tr("Hue &from"), tr("Hue to"), "hue", &HsvRange::hue);
     addBounds(tr("Sa&turation from"), tr("Saturation to"), "saturation", &HsvRange::saturation);
     addBounds(tr("&Value from"), tr("Value to"), "value", &HsvRange::value);
     const auto setting = [this](int FinderSettings::* member) { return [=, this] { return &(m_settings.*member); }; };
@@ -35,6 +42,7 @@ FinderForm::FinderForm(FinderSettings settings) : m_settings(std::move(settings)
     addNumber(tr("Most &elongated"), "elongation", FinderSettings::elongationLimits, tr("%"),
               setting(&FinderSettings::elongation));
     findChild<QSpinBox*>("elongation")->setSpecialValueText(tr("Any"));
+    addNumber(tr("Most in a stac&k"), "stack", FinderSettings::stackLimits, {}, setting(&FinderSettings::stack));
     addNumber(tr("Most bo&xes"), "boxes", FinderSettings::boxLimits, {}, setting(&FinderSettings::mostBoxes));
     settle();
 }
