@@ -28,6 +28,15 @@ add_library(weedscope_jobs STATIC
     jobs/looking.cpp
     jobs/mask_files.cpp
     jobs/picture_exports.cpp
+    jobs/watch/commentary.cpp
+    jobs/watch/keeper.cpp
+    jobs/watch/outputs.cpp
+    jobs/watch/pace_meter.cpp
+    jobs/watch/recorder.cpp
+    jobs/watch/rota.cpp
+    jobs/watch/side_work.cpp
+    jobs/watch/video_saver.cpp
+    jobs/watch/watch_job.cpp
 )
 target_link_libraries(weedscope_jobs PUBLIC weedscope_console weedscope_ui)
 
@@ -46,6 +55,7 @@ add_executable(weedscope
     commands/evaluate.cpp
     commands/export.cpp
     commands/import.cpp
+    commands/interruption.cpp
     commands/listing.cpp
     commands/model_export.cpp
     commands/model_info.cpp
@@ -55,6 +65,8 @@ add_executable(weedscope
     commands/review.cpp
     commands/spray_options.cpp
     commands/survey_options.cpp
+    commands/watch.cpp
+    commands/watch_output.cpp
     main/weedscope.cpp
 )
 target_link_libraries(weedscope PRIVATE weedscope_window)

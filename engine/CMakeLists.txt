@@ -31,6 +31,7 @@ add_library(weedscope_engine STATIC
     geo/track.cpp
     metrics/confusion.cpp
     metrics/estimate.cpp
+    metrics/time_histogram.cpp
     metrics/reliability.cpp
     model/graph.cpp
     model/onnx_functions.cpp
@@ -56,6 +57,7 @@ add_library(weedscope_engine STATIC
     opencl/tuning.cpp
     power/amdgpu.cpp
     power/battery.cpp
+    power/follower.cpp
     power/ina.cpp
     power/integrator.cpp
     power/meter.cpp
@@ -108,12 +110,13 @@ add_library(weedscope_imaging STATIC
     imaging/jpeg_skimmer.cpp
     imaging/photo.cpp
     imaging/photo_finder.cpp
+    imaging/tagging.cpp
     imaging/tiff.cpp
     imaging/tiles.cpp
 )
 target_link_libraries(weedscope_imaging PUBLIC weedscope_engine PRIVATE weedscope_opencv PkgConfig::Codecs stb)
 # Exiv2 0.27 returns std::auto_ptr.
-set_source_files_properties(imaging/exif.cpp PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)
+set_source_files_properties(imaging/exif.cpp imaging/tagging.cpp PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)
 
 add_subdirectory(position)
 add_subdirectory(video)

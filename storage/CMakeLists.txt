@@ -25,6 +25,7 @@ add_library(weedscope_storage STATIC
     labels/reviewed_photos.cpp
     project/database.cpp
     project/edits.cpp
+    project/frame_store.cpp
     project/project.cpp
     project/runs.cpp
     project/schema.cpp

@@ -20,16 +20,27 @@ add_library(weedscope_ui STATIC
     finder/finder_form.cpp
     finder/look_chooser.cpp
     finder/mask_view.cpp
+    live/counts_view.cpp
+    live/feed_view.cpp
+    live/feed_wall.cpp
+    live/live_figures.cpp
+    live/live_page.cpp
+    live/look_bar.cpp
+    live/output_panel.cpp
+    live/source_actions.cpp
     map/map_page.cpp
     map/map_view.cpp
     photos/cutting.cpp
     photos/picture_cache.cpp
     plots/drawing.cpp
+    plots/live_plots.cpp
     plots/map_plot.cpp
     plots/map_scene.cpp
     plots/matrix_plot.cpp
     plots/overlays.cpp
     plots/plot_file.cpp
+    plots/sightings.cpp
+    plots/species_colour.cpp
     plots/species_plot.cpp
     report/comparison_export.cpp
     report/comparison_section.cpp
@@ -51,6 +62,7 @@ add_library(weedscope_ui STATIC
     session/runner.cpp
     session/session.cpp
     session/simulated_board.cpp
+    session/watcher.cpp
     spray/spray_dialog.cpp
     widgets/controls.cpp
     widgets/plot_view.cpp
@@ -65,7 +77,7 @@ add_library(weedscope_ui STATIC
 )
 set_target_properties(weedscope_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(weedscope_ui
-    PUBLIC weedscope_storage weedscope_finder weedscope_spray Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6
+    PUBLIC weedscope_storage weedscope_finder weedscope_position weedscope_spray weedscope_video Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6
     PRIVATE nlohmann_json::nlohmann_json
     # As objects: nothing refers to them, so the linker would drop them from an archive.
     INTERFACE $<TARGET_OBJECTS:weedscope_resources> $<TARGET_OBJECTS:weedscope_translations>)

@@ -4,6 +4,7 @@
 #include "app/commands/model_export.h"
 #include "app/commands/model_kernels.h"
 #include "app/commands/survey_options.h"
+#include "app/commands/watch.h"
 #include "app/console/console.h"
 #include "app/console/thread_limit.h"
 #include "app/window/window.h"
@@ -49,15 +50,16 @@ public:
         m_program.get_option("--format")->group("");
         m_program.require_subcommand(0, 1);
         addClassify();
+        addWatch();
         addImport();
         addListings();
         addReview();
         addEvaluate();
         addExport();
         addBench();
-        addExamples(
-            add(m_program, "devices", "List the engines and power meters, and why any cannot be used here", devices),
-            {"weedscope devices --format json"});
+        addExamples(add(m_program, "devices",
+                        "List the engines, power meters and cameras, and why any cannot be used here", devices),
+                    {"weedscope devices --format json"});
         addModel();
         m_program.add_subcommand("train", "Train a model on labelled photos");
         addExamples(m_program, {"weedscope                      open the window",
@@ -68,11 +70,20 @@ public:
 
     int run(int argc, char** argv)
     {
+        // A complaint may quote an argument, which may be a stream's address with its password.
+        m_program.failure_message([=](const CLI::App* program, const CLI::Error& error) {
+            std::string text = CLI::FailureMessage::simple(program, error);
+            for (const std::string_view word : std::span(argv, argc))
+                if (const std::size_t at = text.find(word); at != std::string::npos && word.find("://") != word.npos)
+                    text.replace(at, word.size(), withoutSecrets(word));
+            return text;
+        });
         if (const std::optional<int> code = parse(m_program, argc, argv))
             return *code;
         if (m_program.got_subcommand("train"))
             throw Error("'train' must come before its options");
-        opencl::refuseUnusedAocx(m_command == bench ? m_options.bench.engines : std::vector{m_options.engine},
+        opencl::refuseUnusedAocx(m_program.got_subcommand("bench") ? m_options.bench.engines
+                                                                   : std::vector{m_options.engine},
                                  m_options.engineOptions);
         const ThreadLimit limit(m_options.threads);
         const remote::CallerScope caller({.note = message});
@@ -80,9 +91,9 @@ public:
     }
 
 private:
-    using Command = int (*)(const Options&);
+    using Command = std::function<int(const Options&)>;
 
-    CLI::App& add(CLI::App& parent, const char* name, const char* description, Command command)
+    CLI::App& add(CLI::App& parent, const char* name, const char* description, const Command& command)
     {
         CLI::App& subcommand = *parent.add_subcommand(name, description);
         subcommand.callback([this, command] { m_command = command; });
@@ -90,7 +101,7 @@ private:
         return subcommand;
     }
 
-    CLI::App& addOnProject(const char* name, const char* description, Command command)
+    CLI::App& addOnProject(const char* name, const char* description, const Command& command)
     {
         CLI::App& subcommand = add(m_program, name, description, command);
         subcommand.add_option("--project", m_options.project, "The project")->required()->option_text("FILE");
@@ -123,6 +134,24 @@ private:
                      "weedscope classify paddock/ --project paddock.weedscope",
                      "weedscope classify flight/ --tile --overlay flight-overlays",
                      "weedscope classify fallow/ --find plants --masks masks --format json"});
+    }
+
+    void addWatch()
+    {
+        CLI::App& command = add(m_program, "watch", "Name the weeds in cameras, streams, videos or a folder, live",
+                                [this](const Options& options) { return watchSources(options, m_watch); });
+        command
+            .add_option("SOURCE", m_options.paths,
+                        "A camera of 'weedscope devices', an rtsp:// or http:// address, a video, or a folder")
+            ->required()
+            ->option_text("...");
+        addTileOptions(command, m_options);
+        addEngineOption(command, m_options);
+        addWorkOptions(command, m_options);
+        addWatchOptions(command, m_watch);
+        addExamples(command, {"weedscope watch /dev/video0 --find plants",
+                              "weedscope watch rtsp://10.0.0.7/main --positions gpsd --project paddock.weedscope",
+                              "weedscope watch drive.mp4 --find plants --every 5 --format json > drive.jsonl"});
     }
 
     void addImport()
@@ -300,7 +329,7 @@ private:
     void addModel()
     {
         CLI::App& model = *m_program.add_subcommand("model", "Look at a model, or export it")->require_subcommand(1);
-        const auto addOnModel = [&](const char* name, const char* description, Command command) -> CLI::App& {
+        const auto addOnModel = [&](const char* name, const char* description, const Command& command) -> CLI::App& {
             CLI::App& subcommand = add(model, name, description, command);
             subcommand
                 .add_option("MODEL,--model", m_options.model,
@@ -324,6 +353,7 @@ private:
 
     CLI::App m_program{"Names the weeds in field photos. With no command, opens the window.", "weedscope"};
     Options m_options;
+    ui::WatchRequest m_watch;
     Command m_command = showWindow;
 };
 

@@ -1,6 +1,7 @@
 #include "app/commands/commands.h"
 #include "app/console/console.h"
 #include "engine/power/meter.h"
+#include "engine/video/cameras.h"
 
 #include <nlohmann/json.hpp>
 
@@ -27,10 +28,23 @@ int devices(const Options& options)
                           {"reason", meter.reason}});
         meterRows.push_back({meter.id, meter.name, meter.scope, availability(meter.reason)});
     }
+    Json cameras = Json::array();
+    std::vector<Cells> cameraRows = {{"Camera", "Name", "Node", "Available"}};
+    for (const CameraListing& camera : listCameras()) {
+        cameras.push_back({{"id", camera.id},
+                           {"name", camera.name},
+                           {"node", camera.node},
+                           {"available", camera.reason.empty()},
+                           {"reason", camera.reason}});
+        cameraRows.push_back({camera.id, camera.name, camera.node, availability(camera.reason)});
+    }
     if (options.format == Format::Json)
-        print(jsonText({{"engines", engines}, {"meters", meters}}) + '\n');
+        print(jsonText({{"engines", engines}, {"meters", meters}, {"cameras", cameras}}) + '\n');
+    else if (options.format == Format::Csv)
+        print(csvText(engines));
     else
-        print(options.format == Format::Csv ? csvText(engines) : tableText(engineRows) + '\n' + tableText(meterRows));
+        print(tableText(engineRows) + '\n' + tableText(meterRows) + '\n' +
+              (cameras.empty() ? "No camera is plugged in.\n" : tableText(cameraRows)));
     return AllDone;
 }
 

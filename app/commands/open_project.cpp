@@ -1,5 +1,6 @@
 #include "app/commands/open_project.h"
 
+#include "app/commands/interruption.h"
 #include "app/commands/painting.h"
 #include "app/console/console.h"
 #include "app/jobs/export_job.h"
@@ -10,19 +11,9 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <atomic>
-#include <condition_variable>
-#include <csignal>
-#include <thread>
-
 namespace weedscope::commands {
-namespace {
 
 using namespace console;
-
-std::atomic<bool> interrupted = false;
-
-} // namespace
 
 OpenProject::OpenProject(const Options& options)
     : project(options.project)
@@ -72,25 +63,12 @@ MapSettings OpenProject::mapSettings(const MapOptions& options) const
 
 void withProgress(const std::string& label, const std::function<void(const Progress&)>& work)
 {
-    // Only once: a second Ctrl+C ends the program at once.
-    struct sigaction action{};
-    action.sa_handler = [](int /*signal*/) { interrupted = true; };
-    action.sa_flags = SA_RESETHAND | SA_RESTART;
-    for (const int signal : {SIGINT, SIGTERM})
-        ::sigaction(signal, &action, nullptr);
-    // A wait for a server reports no progress, and a signal handler may not end it.
-    std::stop_source waits;
-    const std::jthread relay([&](const std::stop_token& done) {
-        std::mutex mutex;
-        std::unique_lock lock(mutex);
-        while (!interrupted && !done.stop_requested())
-            std::condition_variable_any().wait_for(lock, done, std::chrono::milliseconds(100), [] { return false; });
-        waits.request_stop();
-    });
-    const remote::CallerScope caller({waits.get_token(), message});
+    const Interruption interruption;
+    // A wait for a server reports no progress.
+    const remote::CallerScope caller({interruption.stop(), message});
     ProgressBar bar(label, 0);
     work({[&](std::size_t done, std::size_t total) {
-        if (interrupted)
+        if (Interruption::happened())
             throw Cancelled();
         bar.show(done, total);
     }});

@@ -21,7 +21,8 @@ std::string asDay(const std::string& text)
     return time.substr(0, 10);
 }
 
-// Unlike CLI::Range, it refuses "nan".
+} // namespace
+
 CLI::Validator between(double least, double most)
 {
     return {[=](const std::string& text) {
@@ -32,8 +33,6 @@ CLI::Validator between(double least, double most)
             },
             ""};
 }
-
-} // namespace
 
 CLI::Option* addWordOption(CLI::App& command, const std::string& name, const std::vector<std::string>& words,
                            const std::function<void(int)>& take, const std::string& help)

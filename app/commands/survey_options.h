@@ -6,6 +6,9 @@
 // The options that several of the commands on a survey share.
 namespace weedscope::commands {
 
+/// Unlike CLI::Range, it refuses what is not a number.
+CLI::Validator between(double least, double most);
+
 /// Takes one of these words, in any letter case, and passes on its place among them.
 CLI::Option* addWordOption(CLI::App& command, const std::string& name, const std::vector<std::string>& words,
                            const std::function<void(int)>& take, const std::string& help);

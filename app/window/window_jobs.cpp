@@ -5,6 +5,7 @@
 #include "app/jobs/check_job.h"
 #include "app/jobs/classify_job.h"
 #include "app/jobs/export_job.h"
+#include "app/jobs/watch/watch_job.h"
 #include "engine/engines/registry.h"
 
 namespace weedscope {
@@ -39,14 +40,15 @@ ui::Jobs windowJobs(const std::filesystem::path& aocxFile)
 {
     const auto withAocx = [aocxFile](auto job) {
         return [=]<class Request>(Request request, const auto&... rest) {
-            if constexpr (std::is_same_v<Request, ui::RunRequest>)
+            if constexpr (requires { request.choice; })
                 request.choice.options.aocxFile = aocxFile;
             else
                 request.options.aocxFile = aocxFile;
             return job(request, rest...);
         };
     };
-    return {bundledModels(), withAocx(classify), exportSurvey, heatMap, {withAocx(runBench), withAocx(runCheck)}};
+    return {bundledModels(), withAocx(classify), exportSurvey, heatMap, {withAocx(runBench), withAocx(runCheck)},
+            withAocx(watch)};
 }
 
 } // namespace weedscope

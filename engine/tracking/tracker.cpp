@@ -178,6 +178,11 @@ std::vector<Followed> Tracker::follow(double seconds, const Image& picture, Size
     return followed;
 }
 
+void Tracker::forget()
+{
+    m_state->frame = {};
+}
+
 const PlantCounts& Tracker::counts() const
 {
     return m_state->counts;

@@ -29,6 +29,9 @@ public:
     /// was taken, by any clock. `picture` is the frame at any scale, and shows how far the ground has moved.
     std::vector<Followed> follow(double seconds, const Image& picture, Size full, std::span<const NamedBox> boxes);
 
+    /// The next frame shows other ground. The counts stay.
+    void forget();
+
     [[nodiscard]] const PlantCounts& counts() const;
 
 private:

@@ -16,9 +16,13 @@ enum Way : std::uint8_t { Whole, Tiles };
 
 } // namespace
 
-LookChooser::LookChooser() : m_ways(new QComboBox), m_tileSide(new QSpinBox), m_tune(new QPushButton(tr("Tune…")))
+LookChooser::LookChooser(Subject subject)
+    : m_subject(subject)
+    , m_ways(new QComboBox)
+    , m_tileSide(new QSpinBox)
+    , m_tune(new QPushButton(tr("Tune…")))
 {
-    m_ways->setObjectName("ways");
+    m_ways->setObjectName(subject == Subject::Photos ? "ways" : "liveWays");
     m_ways->addItems({tr("Whole"), tr("Tiles")});
     m_ways->addItem(tr("Find plants"), "plants");
     m_ways->addItem(tr("Find signs"), "signs");
@@ -31,8 +35,12 @@ LookChooser::LookChooser() : m_ways(new QComboBox), m_tileSide(new QSpinBox), m_
     m_tileSide->setSingleStep(smallestTile);
     m_tileSide->setValue(usualTile);
     m_tileSide->setSuffix(tr(" px"));
-    m_tune->setObjectName("tuneFinder");
-    m_tune->setToolTip(tr("Change the finder's thresholds while looking at the mask of the selected photo"));
+    m_tune->setObjectName(subject == Subject::Photos ? "tuneFinder" : "liveTune");
+    m_tune->setToolTip(subject == Subject::Photos
+                           ? tr("Change the finder's thresholds while looking at the mask of the selected photo")
+                           : tr("Change the finder's thresholds while looking at the mask of the first feed"));
+    m_tileSide->setKeyboardTracking(subject == Subject::Photos);
+    connect(m_tileSide, &QSpinBox::valueChanged, this, &LookChooser::chosen);
     connect(m_ways, &QComboBox::currentIndexChanged, this, &LookChooser::showChoice);
     connect(m_tune, &QPushButton::clicked, this, &LookChooser::tune);
 
@@ -86,15 +94,38 @@ void LookChooser::showChoice()
     m_tileSide->setEnabled(m_ways->currentIndex() == Tiles);
     m_tileSide->setVisible(preset().empty());
     m_tune->setVisible(!preset().empty());
+    if (m_dialog)
+        m_dialog->accept();
+    Q_EMIT chosen();
+}
+
+void LookChooser::setFrame(std::shared_ptr<const Image> picture, Size full)
+{
+    m_frame = std::move(picture);
+    m_frameSize = full;
+    if (m_dialog && m_frame)
+        m_dialog->setPicture(m_frame, full);
 }
 
 void LookChooser::tune()
 {
-    FinderSettings& settings = m_settings.at(preset());
-    FinderDialog dialog(settings, this);
-    dialog.usePhotos(sample());
-    if (dialog.exec() == QDialog::Accepted)
-        settings = dialog.settings();
+    if (m_dialog) {
+        m_dialog->activateWindow();
+        return;
+    }
+    m_dialog = new FinderDialog(m_settings.at(preset()), this);
+    m_dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(m_dialog, &FinderDialog::settingsChanged, this, [this, name = preset()](const FinderSettings& settings) {
+        m_settings.at(name) = settings;
+        Q_EMIT tuned();
+    });
+    if (m_subject == Subject::Frames) {
+        setFrame(m_frame, m_frameSize);
+        m_dialog->show();
+    } else {
+        m_dialog->usePhotos(sample());
+        m_dialog->exec();
+    }
 }
 
 } // namespace weedscope::ui

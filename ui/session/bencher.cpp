@@ -2,6 +2,7 @@
 
 #include "storage/bench/benches.h"
 #include "storage/bench/wall_power.h"
+#include "ui/session/need_project.h"
 
 namespace weedscope::ui {
 
@@ -25,13 +26,7 @@ Bencher::~Bencher()
 
 bool Bencher::needProject()
 {
-    if (m_session.project() == nullptr) {
-        const fs::path file = m_runner.unusedProjectFile("devices");
-        std::error_code reportedWhenOpened;
-        fs::create_directories(file.parent_path(), reportedWhenOpened);
-        m_session.createProject(file);
-    }
-    return m_session.project() != nullptr;
+    return ui::needProject(m_session, m_runner, "devices");
 }
 
 void Bencher::bench(BenchRequest request)

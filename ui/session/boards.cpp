@@ -167,6 +167,11 @@ Jobs Boards::around(Jobs jobs)
         const remote::CallerScope caller(callerFor(progress.stop));
         job(request, listener, progress);
     };
+    jobs.watch = [=, job = jobs.watch](const WatchRequest& request, const WatchListener& listener,
+                                       const std::stop_token& stop) {
+        const remote::CallerScope caller(callerFor(stop));
+        job(request, listener, stop);
+    };
     jobs.bench.check = [=, job = jobs.bench.check](const CheckRequest& request, const Progress& progress) {
         const remote::CallerScope caller(callerFor(progress.stop));
         return job(request, progress);

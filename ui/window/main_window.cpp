@@ -8,6 +8,8 @@
 #include "ui/dialogs/species_dialog.h"
 #include "ui/evaluate/evaluate_page.h"
 #include "ui/finder/look_chooser.h"
+#include "ui/live/live_page.h"
+#include "ui/live/source_actions.h"
 #include "ui/map/map_page.h"
 #include "ui/review/review_page.h"
 #include "ui/session/paths.h"
@@ -26,6 +28,7 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QPushButton>
 #include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
@@ -37,7 +40,7 @@
 namespace weedscope::ui {
 namespace {
 
-enum Tab : std::uint8_t { ReviewTab, EvaluateTab, MapTab, CompareTab };
+enum Tab : std::uint8_t { ReviewTab, EvaluateTab, MapTab, CompareTab, LiveTab };
 
 } // namespace
 
@@ -57,13 +60,16 @@ MainWindow::MainWindow(Workspace& workspace, QSettings& settings)
     auto* compare = new QAction(style()->standardIcon(QStyle::SP_ComputerIcon), tr("Compare devices"), this);
     compare->setObjectName("compareDevices");
     connect(compare, &QAction::triggered, this, [this] { turnTo(CompareTab); });
-    m_pages->addWidget(new WelcomePage({m_files->addFolder, m_files->addPhotos, m_files->openProject, compare}));
+    auto* live = new QAction(style()->standardIcon(QStyle::SP_DesktopIcon), tr("Watch live"), this);
+    connect(live, &QAction::triggered, this, [this] { turnTo(LiveTab); });
+    m_pages->addWidget(new WelcomePage({m_files->addFolder, m_files->addPhotos, m_files->openProject, live, compare}));
     m_pages->addWidget(makeSurveyPages(edit, view, *menuBar()->addMenu(tr("&Review"))));
     addThemes(view);
     addRunActions(*menuBar()->addMenu(tr("R&un")));
     menuBar()->addMenu(tr("&Help"))->addAction(tr("&About weedscope"), this, &MainWindow::showAbout);
     addToolbar();
     setStatusBar(new StatusBar(workspace));
+    statusBar()->addPermanentWidget(m_live->indicator());
     setCentralWidget(new QWidget);
     auto* layout = new QVBoxLayout(centralWidget());
     layout->setContentsMargins({});
@@ -95,7 +101,7 @@ QWidget* MainWindow::makeSurveyPages(QMenu& editMenu, QMenu& viewMenu, QMenu& re
 {
     QTabWidget* tabs = m_tabs;
     tabs->setDocumentMode(true);
-    const QStringList titles = {tr("Review"), tr("Evaluate"), tr("Map"), tr("Compare")};
+    const QStringList titles = {tr("Review"), tr("Evaluate"), tr("Map"), tr("Compare"), tr("Live")};
     for (int index = 0; index < titles.size(); ++index)
         viewMenu.addAction(titles[index], Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + index), this,
                            [=, this] { turnTo(index); });
@@ -109,6 +115,8 @@ QWidget* MainWindow::makeSurveyPages(QMenu& editMenu, QMenu& viewMenu, QMenu& re
     tabs->addTab(evaluate, titles[1]);
     tabs->addTab(m_map, titles[2]);
     tabs->addTab(new ComparePage(m_workspace, m_settings), titles[3]);
+    m_live = new LivePage(m_workspace, m_settings, [this] { return m_chooser->choice(); });
+    tabs->addTab(m_live, titles[LiveTab]);
     connect(
         tabs, &QTabWidget::tabBarClicked, this,
         [this](int index) {
@@ -128,7 +136,9 @@ QWidget* MainWindow::makeSurveyPages(QMenu& editMenu, QMenu& viewMenu, QMenu& re
     auto* sidebar = new Sidebar(m_workspace);
     // The filter has no bearing on a bench, which needs the room.
     connect(tabs, &QTabWidget::currentChanged, this, [this, sidebar](int index) {
-        sidebar->setVisible(index != CompareTab);
+        sidebar->setVisible(index < CompareTab);
+        // The Live page has its own way to look.
+        m_chooser->look().setVisible(index != LiveTab);
         showState();
     });
     // After a choice with the mouse, the next key is meant for the photos.
@@ -275,10 +285,10 @@ void MainWindow::showState()
 {
     const bool running = m_workspace.runner.isRunning();
     const bool hasRuns = !m_workspace.survey().runs().empty();
-    if (hasRuns && !std::exchange(m_hadRuns, true))
+    if (hasRuns && !std::exchange(m_hadRuns, true) && (running || m_tabs->currentIndex() != LiveTab))
         m_tabs->setCurrentIndex(ReviewTab);
     m_hadRuns = hasRuns;
-    if (const int page = hasRuns || m_tabs->currentIndex() == CompareTab ? 1 : 0; page != m_pages->currentIndex()) {
+    if (const int page = hasRuns || m_tabs->currentIndex() >= CompareTab ? 1 : 0; page != m_pages->currentIndex()) {
         m_pages->setCurrentIndex(page);
         (page == 0 ? m_pages->currentWidget() : m_tabs->currentWidget())->setFocus();
     }
@@ -291,7 +301,19 @@ void MainWindow::showState()
 
 void MainWindow::open(const Paths& paths)
 {
-    m_files->open(paths);
+    Paths files;
+    QStringList feeds;
+    for (const std::filesystem::path& path : paths) {
+        if (isVideoFile(path) || (m_live->isVisible() && QFileInfo(toText(path)).isDir()))
+            feeds << QFileInfo(toText(path)).absoluteFilePath();
+        else
+            files.push_back(path);
+    }
+    m_files->open(files);
+    if (!feeds.isEmpty()) {
+        turnTo(LiveTab);
+        m_live->addSources(feeds);
+    }
 }
 
 void MainWindow::reopenLastProject()
@@ -335,6 +357,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
         event->ignore();
         return;
     }
+    m_live->stop();
     m_workspace.runner.cancel();
     m_workspace.errands.lane().cancel();
     m_settings.setValue("geometry", saveGeometry());

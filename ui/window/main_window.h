@@ -11,6 +11,7 @@ class QTabWidget;
 namespace weedscope::ui {
 
 class FileActions;
+class LivePage;
 class MapPage;
 class Notices;
 class RunChooser;
@@ -57,6 +58,7 @@ private:
     Notices* m_notices;
     FileActions* m_files = nullptr;
     MapPage* m_map = nullptr;
+    LivePage* m_live = nullptr;
     QAction* m_classify = nullptr;
     QAction* m_continue = nullptr;
     QAction* m_cancel = nullptr;
