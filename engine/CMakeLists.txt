@@ -25,6 +25,7 @@ add_library(weedscope_engine STATIC
     cpu/packing.cpp
     cpu/program.cpp
     cpu/runner.cpp
+    dnn/float_engine.cpp
     engines/registry.cpp
     geo/ground_grid.cpp
     geo/position.cpp
@@ -33,12 +34,27 @@ add_library(weedscope_engine STATIC
     metrics/estimate.cpp
     metrics/time_histogram.cpp
     metrics/reliability.cpp
+    model/float_network.cpp
+    model/float_spelling.cpp
+    model/foreign_file.cpp
     model/graph.cpp
+    model/loading.cpp
+    model/normalisation.cpp
     model/onnx_functions.cpp
     model/onnx_metadata.cpp
     model/onnx_reader.cpp
+    model/onnx_values.cpp
     model/onnx_writer.cpp
     model/prediction.cpp
+    model/qonnx_activation.cpp
+    model/qonnx_builder.cpp
+    model/qonnx_constants.cpp
+    model/qonnx_fitting.cpp
+    model/qonnx_inputs.cpp
+    model/qonnx_node.cpp
+    model/qonnx_reader.cpp
+    model/qonnx_steps.cpp
+    model/qonnx_writer.cpp
     model/validation.cpp
     opencl/aocx.cpp
     opencl/api.cpp
@@ -99,6 +115,12 @@ find_path(Torch_INCLUDE torch/types.h PATH_SUFFIXES torch/csrc/api/include REQUI
 add_library(weedscope_opencv INTERFACE)
 target_include_directories(weedscope_opencv SYSTEM INTERFACE ${OpenCV_INCLUDE})
 target_link_libraries(weedscope_opencv INTERFACE opencv_imgproc opencv_core)
+
+add_library(weedscope_dnn MODULE dnn/opencv_module.cpp)
+target_link_libraries(weedscope_dnn PRIVATE weedscope_opencv opencv_dnn)
+set_target_properties(weedscope_dnn PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/weedscope)
+add_dependencies(weedscope_engine weedscope_dnn)
+install(TARGETS weedscope_dnn DESTINATION lib/weedscope)
 
 add_library(weedscope_imaging STATIC
     imaging/boxes.cpp

@@ -82,6 +82,7 @@ set_tests_properties(onnxruntime_photos onnxruntime_all_photos PROPERTIES SKIP_R
 include(engine/neon.cmake)
 include(finder/finder.cmake)
 include(engine/opencl.cmake)
+include(foreign/foreign.cmake)
 include(remote/remote.cmake)
 
 add_test_program(benchmarks/imread_peer.cpp weedscope_opencv opencv_imgcodecs)

@@ -12,6 +12,7 @@ add_library(weedscope_ui STATIC
     compare/results_table.cpp
     dialogs/boards_dialog.cpp
     dialogs/export_dialog.cpp
+    dialogs/normalisation_dialog.cpp
     dialogs/species_dialog.cpp
     dialogs/weedcoco_form.cpp
     evaluate/evaluate_page.cpp

@@ -3,6 +3,7 @@
 #include "app/console/console.h"
 #include "app/console/thread_limit.h"
 #include "app/jobs/bench_job.h"
+#include "engine/model/loading.h"
 #include "storage/bench/wall_power.h"
 
 #include <fmt/core.h>
@@ -18,6 +19,10 @@ int bench(const Options& options)
     request.labels = options.labels;
     request.images = options.images;
     request.options = options.engineOptions;
+    // Our own models may be timed beside the others, and take none.
+    for (const std::string& model : request.models)
+        if (!options.normalisation.empty() && normalisationNeedOf(model) != NormalisationNeed::None)
+            request.normalisations[model] = options.normalisation;
     if (std::isnan(request.seconds))
         throw Error("--seconds must be a number");
     if (options.threads > ThreadLimit::current())
@@ -36,7 +41,7 @@ int bench(const Options& options)
     const ui::BenchListener listener{
         [&](const Measurement& measurement) {
             measurements.push_back(measurement);
-            allRight &= measurement.equalsReference == true;
+            allRight &= measurement.equalsReference != false;
         },
         [&](const std::string& engine, const std::string& model, const std::string& reason) {
             message(fmt::format("{} on {}: {}", model, engine, reason));

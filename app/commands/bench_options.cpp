@@ -78,6 +78,7 @@ void addBenchOptions(CLI::App& command, Options& options)
     command
         .add_option("--model", bench.models, "A bundled model's name or a file; repeat for more (default: deepweeds)")
         ->option_text("MODEL");
+    console::addNormaliseOption(command, options.normalisation);
     console::addEngineFileOptions(command, options.engineOptions);
     addNumbers(command, "--batch", bench.batches, "Batch sizes (default: 1,4,8,16,32)");
     addNumbers(command, "--threads", bench.threads, "Numbers of threads for the cpu engine (default: every core)")

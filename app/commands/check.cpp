@@ -11,9 +11,12 @@ int check(const Options& options)
     using namespace console;
     std::optional<ui::Checked> checked;
     withProgress("Checking", [&](const Progress& progress) {
-        checked = runCheck(
-            {options.engine, options.model, {options.paths.begin(), options.paths.end()}, options.engineOptions},
-            progress);
+        checked = runCheck({options.engine,
+                            options.model,
+                            {options.paths.begin(), options.paths.end()},
+                            options.engineOptions,
+                            options.normalisation},
+                           progress);
     });
     std::ranges::for_each(checked->failures, report);
     const Check& result = checked->check;

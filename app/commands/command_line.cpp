@@ -31,6 +31,7 @@ void addEngineOption(CLI::App& command, Options& options)
 void addWorkOptions(CLI::App& command, Options& options)
 {
     addModelOption(command, options.model);
+    addNormaliseOption(command, options.normalisation);
     addThreadsOption(command, options.threads);
     command.add_option("--project", options.project, "Store the work in this project, which is made if it is new")
         ->option_text("FILE");
@@ -322,6 +323,7 @@ private:
             ->option_text("...");
         addEngineOption(checked, m_options);
         addModelOption(checked, m_options.model);
+        addNormaliseOption(checked, m_options.normalisation);
         addThreadsOption(checked, m_options.threads);
         addExamples(checked, {"weedscope check --engine gpu", "weedscope check --engine gpu paddock/"});
     }
@@ -335,15 +337,21 @@ private:
                 .add_option("MODEL,--model", m_options.model,
                             "A bundled model's name or an ONNX file (default: deepweeds)")
                 ->option_text("MODEL");
+            addNormaliseOption(subcommand, m_options.normalisation);
             return subcommand;
         };
         for (CLI::App* each :
              {&model, &addOnModel("info", "Show a model's classes, layers, cost and origin", modelInfo)})
             addExamples(*each, {"weedscope model info", "weedscope model info mine.onnx --format json"});
 
-        CLI::App& served = addOnModel("export", "Write a model repository for Triton and KServe", modelExport);
-        served.add_option("--triton", m_options.out, "The folder to write in")->required()->option_text("DIR");
-        addExamples(served, {"weedscope model export mine.onnx --triton serving"});
+        CLI::App& exported = addOnModel("export", "Write a model for Triton and KServe, or for FINN", modelExport);
+        CLI::App& targets = *exported.add_option_group("What to write")->require_option(1);
+        targets.add_option("--triton", m_options.out, "A model repository, in this folder")->option_text("DIR");
+        targets.add_option("--qonnx", m_options.out, "A QONNX file")
+            ->each([this](const std::string&) { m_options.kind = "qonnx"; })
+            ->option_text("FILE");
+        addExamples(exported, {"weedscope model export mine.onnx --triton serving",
+                               "weedscope model export mine.onnx --qonnx mine-for-finn.onnx"});
 
         CLI::App& kernels =
             addOnModel("kernels", "Write a model's kernels for Intel's FPGA SDK for OpenCL", modelKernels);

@@ -54,6 +54,7 @@ struct CompareOptions {
 struct Options {
     std::vector<std::string> paths;
     std::string model = defaultModel;
+    std::string normalisation;
     std::string engine = defaultEngine;
     EngineOptions engineOptions;
     std::string project;
@@ -96,7 +97,7 @@ struct Options {
     ui::BenchRequest bench = {{defaultEngine}, {defaultModel}};
     CompareOptions compare;
 
-    [[nodiscard]] RunChoice choice() const { return {model, engine, tileSide, engineOptions, finder}; }
+    [[nodiscard]] RunChoice choice() const { return {model, engine, tileSide, engineOptions, finder, normalisation}; }
 };
 
 int classify(const Options& options);

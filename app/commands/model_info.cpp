@@ -1,5 +1,6 @@
 #include "app/commands/commands.h"
 #include "app/console/console.h"
+#include "engine/model/float_network.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -35,6 +36,27 @@ Json layersOf(const Graph& graph)
     return layers;
 }
 
+Json layersOf(const FloatNetwork& network)
+{
+    Json layers = Json::array();
+    for (const FloatNetwork::WeightedLayer& layer : network.layers)
+        layers.push_back({{"name", layer.name},
+                          {"kind", layer.kind},
+                          {"output", layer.output},
+                          {"weights", layer.weights},
+                          {"float_macs", layer.multiplyAdds}});
+    return layers;
+}
+
+Json assumptionsOf(const Model& model)
+{
+    Json assumed = Json::object();
+    for (const auto& [key, value] : model.provenance)
+        if (key.starts_with(assumedPrefix))
+            assumed[key.substr(assumedPrefix.size())] = value;
+    return assumed;
+}
+
 std::string asTable(const ModelFile& file, const Json& layers)
 {
     const Model& model = file.model;
@@ -45,12 +67,21 @@ std::string asTable(const ModelFile& file, const Json& layers)
         {"classes", fmt::format("{}", fmt::join(model.classes, ", "))},
         {"input", fmt::format("{} x {} RGB", model.graph.input.width, model.graph.input.height)},
         {"multiply-adds",
-         fmt::format("{:.2f} million binary, {:.2f} million int8", millions(work.binary), millions(work.int8))}};
+         model.floatNetwork
+             ? fmt::format("{:.2f} million float", millions(model.floatNetwork->multiplyAdds()))
+             : fmt::format("{:.2f} million binary, {:.2f} million int8", millions(work.binary), millions(work.int8))}};
     for (const auto& [key, value] : model.provenance)
         facts.push_back({key, value});
 
     const auto sizes = [](const Json& list) { return fmt::format("{}", fmt::join(list.get<std::vector<int>>(), "x")); };
     std::vector<Cells> rows = {{"Layer", "Kind", "Window", "Stride", "Shortcut", "Output", "Weights", "Multiply-adds"}};
+    if (model.floatNetwork) {
+        rows = {{"Layer", "Kind", "Output", "Weights", "Multiply-adds"}};
+        for (const Json& layer : layers)
+            rows.push_back({layer["name"], layer["kind"], sizes(layer["output"]), cellText(layer["weights"]),
+                            cellText(layer["float_macs"])});
+        return tableText(facts) + '\n' + tableText(rows);
+    }
     for (const Json& layer : layers)
         rows.push_back(
             {layer["name"], layer["kind"], sizes(layer["window"]), sizes(layer["stride"]), cellText(layer["shortcut"]),
@@ -63,9 +94,10 @@ std::string asTable(const ModelFile& file, const Json& layers)
 
 int modelInfo(const Options& options)
 {
-    const ModelFile file = openModel(options.model);
+    const ModelFile file = openModel(options.model, options.normalisation);
     const Graph& graph = file.model.graph;
-    const Json layers = layersOf(graph);
+    const FloatNetwork* network = file.model.floatNetwork.get();
+    const Json layers = network != nullptr ? layersOf(*network) : layersOf(graph);
     const MultiplyAdds work = multiplyAdds(graph);
     if (options.format == Format::Json)
         print(jsonText({{"file", file.path.string()},
@@ -75,6 +107,9 @@ int modelInfo(const Options& options)
                         {"score_scale", file.model.calibration.scoreScale},
                         {"binary_macs", work.binary},
                         {"int8_macs", work.int8},
+                        {"float_macs", network != nullptr ? network->multiplyAdds() : 0},
+                        {"bit_exact", network == nullptr},
+                        {"assumed", assumptionsOf(file.model)},
                         {"provenance", file.model.provenance},
                         {"layers", layers}}) +
               '\n');

@@ -3,6 +3,7 @@
 #include "app/console/console.h"
 #include "engine/core/error.h"
 #include "engine/core/files.h"
+#include "engine/model/float_network.h"
 #include "engine/opencl/aocx.h"
 
 #include <nlohmann/json.hpp>
@@ -15,7 +16,8 @@ int modelKernels(const Options& options)
     // It also keeps a slip of the hand from replacing the model, or an .aocx that took hours.
     if (std::filesystem::path(options.out).extension() != ".cl")
         throw FileError(options.out, "the name must end in .cl, as Intel's compiler expects");
-    const ModelFile file = openModel(options.model);
+    const ModelFile file = openModel(options.model, options.normalisation);
+    requireIntegerModel(file, "compiled for an FPGA");
     replaceFile(options.out, opencl::sourceForAocx(file.model.graph));
     const Json written = {{"file", options.out}, {"model", file.path.string()}};
     if (options.format == Format::Json)

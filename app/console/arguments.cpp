@@ -1,6 +1,8 @@
 #include "app/console/arguments.h"
 
 #include "app/console/console.h"
+#include "engine/core/error.h"
+#include "engine/model/normalisation.h"
 
 namespace weedscope::console {
 
@@ -32,6 +34,23 @@ void addModelOption(CLI::App& command, std::string& model)
 {
     command.add_option("--model", model, "A bundled model's name or an ONNX file (default: " + model + ")")
         ->option_text("MODEL");
+}
+
+void addNormaliseOption(CLI::App& command, std::string& normalisation)
+{
+    const auto fault = [](const std::string& text) -> std::string {
+        try {
+            std::ignore = Normalisation::parse(text);
+            return {};
+        } catch (const Error& error) {
+            return error.what();
+        }
+    };
+    command
+        .add_option("--normalise,--normalize", normalisation,
+                    std::string("How a network from elsewhere scales pixels: ") + normalisationChoices)
+        ->check(fault)
+        ->option_text("SCALING");
 }
 
 void addEngineFileOptions(CLI::App& command, EngineOptions& options)

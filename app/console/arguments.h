@@ -15,6 +15,7 @@ void addFormatOption(CLI::App& command, Format& format);
 void addThreadsOption(CLI::App& command, int& threads);
 void addImagesOption(CLI::App& command, std::string& folder);
 void addModelOption(CLI::App& command, std::string& model);
+void addNormaliseOption(CLI::App& command, std::string& normalisation);
 void addEngineFileOptions(CLI::App& command, EngineOptions& options);
 void addExamples(CLI::App& command, const std::vector<std::string>& examples);
 

@@ -2,6 +2,7 @@
 
 #include "engine/core/error.h"
 #include "engine/core/files.h"
+#include "engine/model/loading.h"
 
 #include <fmt/format.h>
 
@@ -30,15 +31,15 @@ std::vector<std::string> bundledModels()
     return names;
 }
 
-ModelFile openModel(const std::string& nameOrFile)
+ModelFile openModel(const std::string& nameOrFile, const std::string& normalisation)
 {
     const std::vector<std::string> bundled = bundledModels();
     if (std::ranges::find(bundled, nameOrFile) != bundled.end())
-        return loadModel(modelFolder() / (nameOrFile + ".onnx"));
+        return loadModel(modelFolder() / (nameOrFile + ".onnx"), normalisation);
     if (std::error_code absent; !fs::exists(nameOrFile, absent))
         throw FileError(nameOrFile, fmt::format("there is no such model file, and the bundled models are: {}",
                                                 fmt::join(bundled, ", ")));
-    return loadModel(nameOrFile);
+    return loadModel(nameOrFile, normalisation);
 }
 
 } // namespace weedscope

@@ -9,7 +9,7 @@ inline constexpr const char* defaultModel = "deepweeds";
 
 std::vector<std::string> bundledModels();
 
-/// Loads a bundled model by its name, or a file. Throws FileError.
-ModelFile openModel(const std::string& nameOrFile);
+/// Loads a bundled model by its name, or a file. The normalisation is as in RunChoice. Throws FileError.
+ModelFile openModel(const std::string& nameOrFile, const std::string& normalisation = {});
 
 } // namespace weedscope

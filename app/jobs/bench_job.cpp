@@ -6,6 +6,7 @@
 #include "engine/bench/machine.h"
 #include "engine/core/stopwatch.h"
 #include "engine/core/text.h"
+#include "engine/model/float_network.h"
 #include "storage/bench/benches.h"
 
 #include <tbb/task_arena.h>
@@ -85,7 +86,8 @@ private:
         measurement.timeScope = device.timeOrigin == Origin::Simulated ? "device" : device.timeScope;
         measurement.model = validUtf8(classifier.run().modelName);
         measurement.modelHash = classifier.run().modelHash;
-        measurement.multiplyAdds = work.binary + work.int8;
+        measurement.multiplyAdds =
+            classifier.model().floatNetwork ? classifier.model().floatNetwork->multiplyAdds() : work.binary + work.int8;
         return measurement;
     }
 
@@ -93,7 +95,11 @@ private:
     {
         pulse();
         const Stopwatch setup;
-        const Classifier classifier({model, engine, 0, m_request.options});
+        const auto stated = m_request.normalisations.find(model);
+        const Classifier classifier({.model = model,
+                                     .engine = engine,
+                                     .options = m_request.options,
+                                     .normalisation = stated == m_request.normalisations.end() ? "" : stated->second});
         const double setupMs = setup.elapsedMs();
         const Device device = classifier.engine().device();
         std::shared_ptr<Meter> meter = classifier.engine().ownMeter();

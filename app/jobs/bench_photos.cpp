@@ -24,7 +24,7 @@ BenchPhotos::BenchPhotos(const Model& model, LabelledPhotos labelled, const std:
     , m_pulse(std::move(pulse))
 {
     if (source.empty()) {
-        m_pictures.emplace(model.graph, noisePictures(model.graph.input, 4));
+        m_pictures.emplace(model.graph, noisePictures(model.graph.input, 4), !model.floatNetwork);
         return;
     }
     const std::filesystem::path settled = settledPath(source);
@@ -41,7 +41,7 @@ BenchPhotos::BenchPhotos(const Model& model, LabelledPhotos labelled, const std:
                                     : "none of its photos can be used; " + m_labelled.failures[0].file.string() + ": " +
                                           m_labelled.failures[0].reason);
     std::ranges::for_each(m_labelled.failures, m_failed);
-    m_pictures.emplace(model.graph, std::move(pixels));
+    m_pictures.emplace(model.graph, std::move(pixels), !model.floatNetwork);
 }
 
 std::vector<std::uint8_t> BenchPhotos::loadSome(Shape input)

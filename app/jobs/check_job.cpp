@@ -1,17 +1,22 @@
 #include "app/jobs/check_job.h"
 
-#include "app/jobs/classifier.h"
+#include "app/console/installation.h"
+#include "engine/engines/registry.h"
+#include "engine/imaging/photo_finder.h"
+#include "engine/model/float_network.h"
 
 namespace weedscope {
 
 ui::Checked runCheck(const ui::CheckRequest& request, const Progress& progress)
 {
     constexpr std::size_t batch = 16;
-    const Classifier classifier({request.model, request.engine, 0, request.options});
-    const Graph& graph = classifier.model().graph;
+    const ModelFile file = openModel(request.model, request.normalisation);
+    requireIntegerModel(file, "checked against the reference");
+    const std::unique_ptr<Engine> engine = openEngine(request.engine, file, request.options);
+    const Graph& graph = file.model.graph;
     ui::Checked checked{Check(graph), {}};
     if (request.paths.empty()) {
-        checked.check.addMadeUpPictures(classifier.engine(), graph);
+        checked.check.addMadeUpPictures(*engine, graph);
         return checked;
     }
     Paths photos;
@@ -35,7 +40,7 @@ ui::Checked runCheck(const ui::CheckRequest& request, const Progress& progress)
             }
         }
         if (!names.empty())
-            checked.check.add(classifier.engine(), graph, pixels, names);
+            checked.check.add(*engine, graph, pixels, names);
     }
     if (checked.check.pictures > 0)
         return checked;

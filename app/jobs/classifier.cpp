@@ -16,7 +16,7 @@
 namespace weedscope {
 
 Classifier::Classifier(const RunChoice& choice)
-    : m_file(openModel(choice.model))
+    : m_file(openModel(choice.model, choice.normalisation))
     , m_engine(openEngine(choice.engine, m_file, choice.options))
     , m_run{choice, m_file.name(), m_file.hash, m_file.model.classes, m_file.model.calibration, m_engine->device().name}
     , m_batch(m_engine->device().usefulBatch)

@@ -4,6 +4,7 @@
 #include "app/console/thread_limit.h"
 #include "engine/bench/check.h"
 #include "engine/engines/registry.h"
+#include "engine/model/float_network.h"
 #include "engine/opencl/aocx.h"
 #include "engine/remote/server/daemon.h"
 #include "engine/remote/token.h"
@@ -18,6 +19,7 @@ namespace {
 struct BoardOptions {
     bool check = false;
     std::string model = defaultModel;
+    std::string normalisation;
     std::string engine = defaultEngine;
     EngineOptions engineOptions;
     int threads = 0;
@@ -28,9 +30,16 @@ struct BoardOptions {
     std::string meter;
 };
 
+ModelFile modelOf(const BoardOptions& options)
+{
+    ModelFile file = openModel(options.model, options.normalisation);
+    requireIntegerModel(file, "served");
+    return file;
+}
+
 int check(const BoardOptions& options)
 {
-    const ModelFile file = openModel(options.model);
+    const ModelFile file = modelOf(options);
     Check check(file.model.graph);
     check.addMadeUpPictures(*openEngine(options.engine, file, options.engineOptions), file.model.graph);
     console::print(console::printable(check.verdict()) + '\n');
@@ -46,7 +55,7 @@ int serve(const BoardOptions& options)
     sigaddset(&endings, SIGINT);
     pthread_sigmask(SIG_BLOCK, &endings, nullptr);
 
-    const ModelFile model = openModel(options.model);
+    const ModelFile model = modelOf(options);
     const remote::HttpOptions http{remote::HostAndPort::parse(options.listen), remote::readToken(options.tokenFile),
                                    options.certificateFile, options.keyFile};
     const remote::Daemon daemon(
@@ -68,6 +77,7 @@ void addOptions(CLI::App& program, BoardOptions& options)
     };
     add("--engine", options.engine, "ENGINE", "cpu (the default), gpu[:N], fpga or fpga-sim");
     console::addModelOption(program, options.model);
+    console::addNormaliseOption(program, options.normalisation);
     add("--listen", options.listen, "HOST:PORT", "Port 0 takes a free one (default: " + options.listen + ")");
     add("--token-file", options.tokenFile, "FILE",
         "Ask clients for this token; needed beyond loopback, and for uploads");

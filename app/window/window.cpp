@@ -3,6 +3,7 @@
 #include "app/window/window_jobs.h"
 #include "engine/core/error.h"
 #include "engine/remote/address.h"
+#include "ui/dialogs/normalisation_dialog.h"
 #include "ui/finder/look_chooser.h"
 #include "ui/session/paths.h"
 #include "ui/window/application.h"
@@ -10,6 +11,7 @@
 #include "ui/window/run_chooser.h"
 
 #include <QApplication>
+#include <QFileInfo>
 #include <QSettings>
 #include <QStandardPaths>
 
@@ -33,6 +35,9 @@ int showWindow(const commands::Options& options)
     ui::Session& session = workspace.session;
     ui::MainWindow window(workspace, settings);
     window.chooser().look().choose(options.tileSide, options.finder);
+    if (!options.normalisation.empty() && options.model != defaultModel)
+        ui::rememberNormalisation(settings, QFileInfo(ui::toText(options.model)).absoluteFilePath(),
+                                  options.normalisation);
     if (options.model != defaultModel)
         window.chooser().chooseModel(ui::toText(options.model));
     if (remote::namesServers(options.engine))

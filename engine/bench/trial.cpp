@@ -73,10 +73,13 @@ std::optional<double> meanReading(const std::vector<Sampled>& repeats, std::opti
 
 } // namespace
 
-TrialPictures::TrialPictures(const Graph& graph, std::vector<std::uint8_t> pictures)
+TrialPictures::TrialPictures(const Graph& graph, std::vector<std::uint8_t> pictures, bool isExact)
     : pixels(std::move(pictures))
     , scores(pixels.size() / graph.input.size() * graph.scoreCount())
+    , exact(isExact)
 {
+    if (!exact)
+        return;
     const std::size_t size = graph.input.size();
     tbb::parallel_for(std::size_t{0}, pixels.size() / size, [&](std::size_t i) {
         std::ranges::copy(referenceTensors(graph, std::span(pixels).subspan(i * size, size)).back(),
@@ -124,7 +127,8 @@ Samples Trial::measure(Measurement& measurement) const
     if (measurement.timeOrigin == Origin::Simulated)
         return simulate(measurement, pixels, expected);
     std::vector<std::int32_t> scores(expected.size());
-    measurement.equalsReference = true;
+    if (m_pictures.exact)
+        measurement.equalsReference = true;
     const auto sample = [&](double seconds) {
         std::vector<double> batchesMs;
         const Stopwatch whole;
@@ -135,7 +139,7 @@ Samples Trial::measure(Measurement& measurement) const
             const Stopwatch watch;
             m_engine.classify(pixels, scores);
             batchesMs.push_back(watch.elapsedMs());
-            if (scores != expected)
+            if (m_pictures.exact && scores != expected)
                 measurement.equalsReference = false;
             if (sincePulse.elapsedMs() > pulseMs) {
                 m_plan.pulse();

@@ -8,10 +8,12 @@ namespace weedscope {
 
 /// Pictures of a graph's input size, laid end to end, and the reference's scores for them.
 struct TrialPictures {
-    TrialPictures(const Graph& graph, std::vector<std::uint8_t> pictures);
+    /// A float network is not exact, and has no scores to be held to.
+    TrialPictures(const Graph& graph, std::vector<std::uint8_t> pictures, bool isExact = true);
 
     std::vector<std::uint8_t> pixels;
     std::vector<std::int32_t> scores;
+    bool exact;
 };
 
 struct TrialPlan {

@@ -2,6 +2,7 @@
 
 #include "engine/core/error.h"
 #include "engine/cpu/cpu_engine.h"
+#include "engine/dnn/float_engine.h"
 #include "engine/fpga/fpga_engine.h"
 #include "engine/opencl/gpu_engine.h"
 #include "engine/reference/reference_engine.h"
@@ -47,6 +48,15 @@ std::string usualEngineId(const std::string& id)
 std::unique_ptr<Engine> openEngine(const std::string& id, const ModelFile& model, const EngineOptions& options)
 {
     const Graph& graph = model.model.graph;
+    if (model.model.floatNetwork) {
+        if (id != "cpu" && (!isGpuEngineId(id) || !options.aocxFile.empty()))
+            throw FileError(
+                model.path,
+                fmt::format(
+                    "this is a float network, which only OpenCV DNN runs, on cpu or gpu; '{}' takes integer models",
+                    options.aocxFile.empty() ? id : "--aocx"));
+        return makeFloatEngine(model, id == "cpu" ? std::nullopt : std::optional(gpuNumber(id)));
+    }
     if (remote::namesServers(id))
         return remote::makeRemoteEngine(id, model, options);
     if (id == "cpu")

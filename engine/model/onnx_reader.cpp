@@ -1,8 +1,10 @@
+#include "engine/model/onnx_reader.h"
+
 #include "engine/core/error.h"
-#include "engine/core/files.h"
-#include "engine/model/model.h"
+#include "engine/model/foreign_file.h"
 #include "engine/model/onnx_metadata.h"
 #include "engine/model/onnx_schema.h"
+#include "engine/model/onnx_values.h"
 #include "engine/model/validation.h"
 
 #include <fmt/core.h>
@@ -13,8 +15,6 @@
 namespace weedscope {
 namespace {
 
-constexpr std::size_t modelFileLimit = 1024 * mebibyte;
-
 // Out-of-range values stay out of range, for validate() to refuse.
 int toInt(std::int64_t value)
 {
@@ -23,8 +23,8 @@ int toInt(std::int64_t value)
 
 const onnx::AttributeProto& attribute(const onnx::NodeProto& node, const std::string& name)
 {
-    const auto found = std::ranges::find(node.attribute(), name, &onnx::AttributeProto::name);
-    if (found == node.attribute().end())
+    const onnx::AttributeProto* found = findAttribute(node, name);
+    if (found == nullptr)
         throw Error(fmt::format("the attribute {} is missing", name));
     return *found;
 }
@@ -67,11 +67,6 @@ public:
     }
 
 private:
-    static std::string nameOf(const onnx::NodeProto& node)
-    {
-        return node.name().empty() && node.output_size() > 0 ? node.output(0) : node.name();
-    }
-
     void refuseForeignNodes() const
     {
         std::set<std::string> ours = {"Rescale", "Saturate", "LookUp"};
@@ -79,10 +74,7 @@ private:
         const std::set<std::string> standard = {"Transpose", "Concat", "Flatten"};
         for (const onnx::NodeProto& node : m_proto.node())
             if (!(node.domain() == onnx_schema::domain ? ours : standard).contains(node.op_type()))
-                throw Error(
-                    fmt::format("layer '{}': the operator {} is not supported; weedscope runs the integer models that "
-                                "'weedscope train' writes",
-                                nameOf(node), node.op_type()));
+                throw Error(fmt::format("layer '{}': the operator {} is not supported", nameOf(node), node.op_type()));
     }
 
     [[nodiscard]] bool nextIs(const char* type) const
@@ -263,11 +255,16 @@ private:
 
 } // namespace
 
-Model fromOnnx(std::string_view bytes)
+onnx::ModelProto parseOnnx(std::string_view bytes)
 {
     onnx::ModelProto proto;
     if (!proto.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) || proto.graph().node().empty())
         throw Error("this is not an ONNX model, or it is cut short");
+    return proto;
+}
+
+Model readOwnModel(const onnx::ModelProto& proto)
+{
     for (const auto& opset : proto.opset_import())
         if (opset.domain() == onnx_schema::domain && opset.version() > onnx_schema::formatVersion)
             throw Error(fmt::format("the model is in format {}, which needs a newer weedscope", opset.version()));
@@ -280,14 +277,9 @@ Model fromOnnx(std::string_view bytes)
     return model;
 }
 
-ModelFile loadModel(const std::filesystem::path& file)
+Model fromOnnx(std::string_view bytes)
 {
-    const std::string bytes = readFile(file, modelFileLimit);
-    try {
-        return {std::filesystem::absolute(file), contentHash(bytes), fromOnnx(bytes)};
-    } catch (const Error& error) {
-        throw FileError(file, error.what());
-    }
+    return readOwnModel(parseOnnx(bytes));
 }
 
 } // namespace weedscope

@@ -2,6 +2,7 @@
 #include "engine/model/onnx_functions.h"
 #include "engine/model/onnx_metadata.h"
 #include "engine/model/onnx_schema.h"
+#include "engine/model/onnx_values.h"
 #include "engine/model/validation.h"
 
 #include <fmt/core.h>
@@ -11,30 +12,6 @@ namespace weedscope {
 namespace {
 
 using Dimensions = std::vector<std::int64_t>;
-
-void addAttribute(onnx::NodeProto& node, const char* name, const Dimensions& values)
-{
-    onnx::AttributeProto& attribute = *node.add_attribute();
-    attribute.set_name(name);
-    attribute.set_type(onnx::AttributeProto::INTS);
-    attribute.mutable_ints()->Add(values.begin(), values.end());
-}
-
-void describeValue(onnx::ValueInfoProto& value, const char* name, int type, const Dimensions& dimensions)
-{
-    value.set_name(name);
-    auto& tensor = *value.mutable_type()->mutable_tensor_type();
-    tensor.set_elem_type(type);
-    tensor.mutable_shape()->add_dim()->set_dim_param("batch");
-    for (const std::int64_t size : dimensions)
-        tensor.mutable_shape()->add_dim()->set_dim_value(size);
-}
-
-void addOpset(onnx::OperatorSetIdProto& opset, const char* domain, int version)
-{
-    opset.set_domain(domain);
-    opset.set_version(version);
-}
 
 std::string tensorName(int tensor)
 {
@@ -117,10 +94,7 @@ private:
         std::vector<std::string> inputs(m_layer.inputs.size());
         std::ranges::transform(m_layer.inputs, inputs.begin(), tensorName);
         if (m_layer.operation == Operation::Concatenation) {
-            onnx::AttributeProto& axis = *addNode(type, inputs).add_attribute();
-            axis.set_name("axis");
-            axis.set_type(onnx::AttributeProto::INT);
-            axis.set_i(1);
+            setAttribute(addNode(type, inputs), "axis", 1);
             return;
         }
         const Window& window = m_layer.window;
@@ -133,8 +107,8 @@ private:
         if (m_layer.isConvolution())
             inputs.push_back(weights(inChannels));
         onnx::NodeProto& node = addNode(type, inputs);
-        addAttribute(node, "kernel_shape", {window.height, window.width});
-        addAttribute(node, "strides", {window.strideY, window.strideX});
+        setAttribute(node, "kernel_shape", {window.height, window.width});
+        setAttribute(node, "strides", {window.strideY, window.strideX});
     }
 
     void writeRescale()
@@ -157,13 +131,13 @@ private:
 void writeGraph(const Graph& graph, onnx::GraphProto& proto)
 {
     proto.set_name("weedscope");
-    describeValue(*proto.add_input(), "image", onnx::TensorProto::UINT8, {graph.input.height, graph.input.width, 3});
-    describeValue(*proto.add_output(), "scores", onnx::TensorProto::INT32, {graph.scoreCount()});
+    describeValue(*proto.add_input(), "image", onnx::TensorProto::UINT8, {0, graph.input.height, graph.input.width, 3});
+    describeValue(*proto.add_output(), "scores", onnx::TensorProto::INT32, {0, graph.scoreCount()});
     onnx::NodeProto& transpose = *proto.add_node();
     transpose.set_op_type("Transpose");
     transpose.add_input("image");
     transpose.add_output(tensorName(0));
-    addAttribute(transpose, "perm", {0, 3, 1, 2});
+    setAttribute(transpose, "perm", {0, 3, 1, 2});
 
     const std::vector<Shape> shapes = tensorShapes(graph);
     int tensor = 0;

@@ -1,5 +1,7 @@
 #include "engine/opencl/devices.h"
 
+#include "engine/core/error.h"
+
 #include <fmt/core.h>
 
 #include <array>
@@ -130,6 +132,30 @@ FoundDevices findDevices()
     if (found.devices.empty())
         found.reason = reasons + remedy;
     return found;
+}
+
+std::string idOf(std::size_t device)
+{
+    return device == 0 ? "gpu" : fmt::format("gpu:{}", device);
+}
+
+FoundDevice usableDevice(std::size_t number, bool hasBinary)
+{
+    const FoundDevices found = findDevices();
+    const std::size_t count = found.devices.size();
+    if (count > 0 && number >= count)
+        throw Error(
+            fmt::format("there is no engine '{}': the last OpenCL device is gpu:{}; 'weedscope devices' lists them",
+                        idOf(number), count - 1));
+    const auto unavailable = [&](const std::string& reason) {
+        return Error(fmt::format("the engine '{}' is not available: {}", idOf(number), reason));
+    };
+    if (count == 0)
+        throw unavailable(found.reason);
+    const FoundDevice& device = found.devices[number];
+    if (const std::string& reason = hasBinary ? device.reason : device.reasonWithoutBinary(); !reason.empty())
+        throw unavailable(reason);
+    return device;
 }
 
 } // namespace weedscope::opencl

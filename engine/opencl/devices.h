@@ -27,4 +27,10 @@ struct FoundDevices {
 /// Loads the drivers.
 FoundDevices findDevices();
 
+/// The engine that runs on the device of this number, such as "gpu:1".
+std::string idOf(std::size_t device);
+
+/// Throws Error if there is none of this number, or it cannot be used.
+FoundDevice usableDevice(std::size_t number, bool hasBinary);
+
 } // namespace weedscope::opencl

@@ -21,11 +21,6 @@ using namespace opencl;
 constexpr std::size_t processorChunk = 16;
 constexpr std::size_t gpuChunk = 128;
 
-std::string idOf(std::size_t device)
-{
-    return device == 0 ? "gpu" : fmt::format("gpu:{}", device);
-}
-
 template <class Work> auto reportingErrors(const Device& device, Work work)
 {
     try {
@@ -145,21 +140,8 @@ std::vector<EngineListing> listGpuEngines()
 
 std::unique_ptr<Engine> makeGpuEngine(const Graph& graph, const GpuOptions& options)
 {
-    const FoundDevices found = findDevices();
-    const std::size_t count = found.devices.size();
-    if (count > 0 && options.device >= count)
-        throw Error(
-            fmt::format("there is no engine '{}': the last OpenCL device is gpu:{}; 'weedscope devices' lists them",
-                        idOf(options.device), count - 1));
-    const auto unavailable = [&](const std::string& reason) {
-        return Error(fmt::format("the engine '{}' is not available: {}", idOf(options.device), reason));
-    };
-    if (count == 0)
-        throw unavailable(found.reason);
-    const FoundDevice& device = found.devices[options.device];
     const bool hasBinary = !options.aocxFile.empty();
-    if (const std::string& reason = hasBinary ? device.reason : device.reasonWithoutBinary(); !reason.empty())
-        throw unavailable(reason);
+    const FoundDevice device = usableDevice(options.device, hasBinary);
     std::unique_ptr<Engine> engine =
         reportingErrors(device.description, [&] { return std::make_unique<GpuEngine>(device, graph, options); });
     if (hasBinary)

@@ -1,6 +1,7 @@
 #include "engine/reference/reference_engine.h"
 
 #include "engine/core/stopwatch.h"
+#include "engine/model/stage.h"
 
 #include <algorithm>
 #include <numeric>
@@ -43,18 +44,10 @@ std::int32_t sumOf(const Layer& layer, const Values& window, int channel)
     return result;
 }
 
-// Shifts round down, for negative values too.
 std::int32_t applyStage(const OutputStage& stage, int channel, std::int32_t sum, std::int32_t shortcut, bool isScore)
 {
-    std::int32_t value = sum * stage.scale[channel] + stage.bias[channel];
-    if (!stage.shortcutScale.empty())
-        value += shortcut * stage.shortcutScale[channel];
-    value = std::max(value, value >> stage.leakShift);
-    value = (value + stage.offset[channel]) >> stage.shift;
-    if (isScore)
-        return value;
-    value = std::clamp(value, 0, 255);
-    return stage.table.empty() ? value : stage.table[value];
+    const std::int32_t carried = stage.shortcutScale.empty() ? 0 : shortcut * stage.shortcutScale[channel];
+    return stageOutput(stage, channel, sum * stage.scale[channel] + carried, isScore);
 }
 
 Values outputOf(const Graph& graph, const Tensors& tensors, const std::vector<Shape>& shapes)

@@ -1,6 +1,7 @@
 #include "engine/remote/triton_export.h"
 
 #include "engine/core/text.h"
+#include "engine/model/loading.h"
 #include "engine/remote/address.h"
 #include "engine/remote/protocol.h"
 
@@ -90,7 +91,7 @@ std::vector<fs::path> exportForTriton(const ModelFile& model, const fs::path& fo
     const std::string name = plainName(model.name());
     const fs::path home = folder / "models" / name;
     const std::vector<std::pair<fs::path, std::string>> files = {
-        {home / "1/model.onnx", readFile(model.path, largestFile)},
+        {home / "1/model.onnx", servedBytes(model)},
         {home / "labels.txt", labelLines(model.model.classes)},
         {home / "config.pbtxt", tritonConfig(name, model.model.graph)},
         {folder / (name + ".kserve.yaml"), manifest(name, model.hash)}};

@@ -101,7 +101,8 @@ Measurement measurementIn(Columns row)
     read.labels = row.text();
     read.judged = row.integer();
     read.accuracy = row.real();
-    read.equalsReference = row.integer() != 0;
+    if (const std::optional<double> equal = row.real())
+        read.equalsReference = *equal != 0;
     return read;
 }
 
@@ -151,7 +152,7 @@ void keepLatest(Measurements& measurements)
     // Accuracy does not depend on the batch, so timing again without labels does not take it away.
     for (Measurement& each : measurements)
         if (const Measurement* known = judged[{each.machine, each.device, each.modelHash}];
-            known != nullptr && each.equalsReference == true)
+            known != nullptr && each.equalsReference != false)
             std::tie(each.labels, each.judged, each.accuracy) = std::tie(known->labels, known->judged, known->accuracy);
     std::erase_if(measurements, [&](const Measurement& each) { return latest[keyOf(each)] != each.id; });
 }
@@ -210,7 +211,7 @@ std::int64_t record(const Project& project, const std::string& benchId, const Me
                   orNull(m.stageMs[Transfer]), orNull(m.stageMs[Compute]), orNull(m.setupMs),
                   orNull(m.cyclesPerImage),
                   m.idle.start, m.idle.end, orNull(m.clockMhz), orNull(m.celsius), orNull(m.busyShare),
-                  m.labels, m.judged, orNull(m.accuracy), m.equalsReference == true ? 1 : 0});
+                  m.labels, m.judged, orNull(m.accuracy), orNull(std::optional<double>(m.equalsReference))});
         // clang-format on
         sql::Statement repeat = database.prepare("INSERT INTO repeats VALUES (?, ?, ?, ?, ?)");
         for (int i = 0; i < std::ssize(samples); ++i)

@@ -90,7 +90,9 @@ std::string Series::details() const
         parts.push_back(fmt::format("model {} ({})", first().model, first().modelHash.substr(0, 8)));
     if (const auto judged = std::ranges::max_element(rows, {}, &Measurement::judged); judged->accuracy)
         parts.push_back(accuracyText(*judged));
-    if (!isPublished())
+    if (!isPublished() && !first().equalsReference)
+        parts.emplace_back("a float network, not bit-exact");
+    else if (!isPublished())
         parts.emplace_back(std::ranges::all_of(rows, [](const Measurement& row) { return row.equalsReference == true; })
                                ? "scores equal the reference's"
                                : "SCORES DIFFER FROM THE REFERENCE'S");

@@ -155,6 +155,10 @@ constexpr std::array migrations = {R"(
     ALTER TABLE runs ADD COLUMN stranger_score REAL;
     ALTER TABLE runs ADD COLUMN finder TEXT NOT NULL DEFAULT '';
     ALTER TABLE runs ADD COLUMN normalisation TEXT NOT NULL DEFAULT '';
+    ALTER TABLE measurements RENAME COLUMN equals_reference TO required;
+    ALTER TABLE measurements ADD COLUMN equals_reference INTEGER;
+    UPDATE measurements SET equals_reference = required;
+    ALTER TABLE measurements DROP COLUMN required;
 )"};
 
 std::int64_t checkedVersion(const sql::Database& database, const std::filesystem::path& file)

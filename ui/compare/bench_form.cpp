@@ -2,6 +2,7 @@
 
 #include "engine/power/meter.h"
 #include "ui/dialogs/boards_dialog.h"
+#include "ui/dialogs/normalisation_dialog.h"
 #include "ui/session/paths.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/labels.h"
@@ -95,7 +96,8 @@ BenchForm::BenchForm(Workspace& workspace, QSettings& settings)
     connect(otherModel, &QPushButton::clicked, this, [this] {
         for (const QString& file :
              QFileDialog::getOpenFileNames(this, tr("Add models"), {}, tr("Models (*.onnx);;All files (*)")))
-            addModel(file);
+            if (settleNormalisation(m_settings, file, true, this))
+                addModel(file);
     });
     auto* otherBoard = new QPushButton(tr("Add board…"));
     connect(otherBoard, &QPushButton::clicked, this, [this] { BoardsDialog(m_workspace.boards, this).exec(); });
@@ -228,8 +230,10 @@ BenchRequest BenchForm::request() const
     BenchRequest request{{}, {}, tickedIn(m_batches), tickedIn(m_threads), m_seconds->value(), m_repeats->value()};
     for (const QString& engine : valuesIn(*m_engines, Qt::Checked))
         request.engines.push_back(engine.toStdString());
-    for (const QString& model : valuesIn(*m_models, Qt::Checked))
+    for (const QString& model : valuesIn(*m_models, Qt::Checked)) {
         request.models.push_back(toPath(model));
+        request.normalisations[toPath(model)] = rememberedNormalisation(m_settings, model);
+    }
     request.labels = toPath(m_labels->currentData().toString());
     request.meter = m_meters->currentData().toString().toStdString();
     return request;
@@ -253,7 +257,7 @@ void BenchForm::check()
     std::vector<CheckRequest> requests;
     for (const std::string& model : chosen.models)
         for (const std::string& engine : chosen.engines)
-            requests.push_back({engine, model});
+            requests.push_back({.engine = engine, .model = model, .normalisation = chosen.normalisations.at(model)});
     m_workspace.bencher.check(requests);
 }
 

@@ -5,6 +5,8 @@
 #include "engine/core/progress.h"
 #include "storage/project/records.h"
 
+#include <map>
+
 // What the window and the command line ask of the bench.
 namespace weedscope::ui {
 
@@ -29,6 +31,8 @@ struct BenchRequest {
     /// Where the results are stored; empty for nowhere.
     std::filesystem::path project = {};
     EngineOptions options = {};
+    /// As in RunChoice, for the models that have one.
+    std::map<std::string, std::string> normalisations = {};
 };
 
 struct BenchListener {
@@ -45,6 +49,7 @@ struct CheckRequest {
     /// Photos and folders. Made-up pictures are used without any.
     Paths paths = {};
     EngineOptions options = {};
+    std::string normalisation = {};
 };
 
 struct Checked {

@@ -44,7 +44,7 @@ void Bencher::bench(BenchRequest request)
                 const std::string warning = tr("The scores of %1 differ from the reference's. Check it to see where.")
                                                 .arg(toQt(measurement.device))
                                                 .toStdString();
-                if (measurement.equalsReference != true && std::ranges::find(messages, warning) == messages.end())
+                if (measurement.equalsReference == false && std::ranges::find(messages, warning) == messages.end())
                     messages.push_back(warning);
                 m_runner.lane().post([this] { Q_EMIT measured(); });
             },

@@ -47,7 +47,7 @@ enum Tab : std::uint8_t { ReviewTab, EvaluateTab, MapTab, CompareTab, LiveTab };
 MainWindow::MainWindow(Workspace& workspace, QSettings& settings)
     : m_workspace(workspace)
     , m_settings(settings)
-    , m_chooser(new RunChooser(workspace.jobs.bundledModels, workspace.engines))
+    , m_chooser(new RunChooser(workspace.jobs.bundledModels, workspace.engines, settings))
     , m_pages(new QStackedWidget)
     , m_tabs(new QTabWidget)
     , m_notices(new Notices(workspace))

@@ -1,6 +1,7 @@
 #include "ui/window/run_chooser.h"
 
 #include "ui/dialogs/boards_dialog.h"
+#include "ui/dialogs/normalisation_dialog.h"
 #include "ui/finder/look_chooser.h"
 #include "ui/session/paths.h"
 
@@ -13,8 +14,9 @@
 
 namespace weedscope::ui {
 
-RunChooser::RunChooser(const std::vector<std::string>& bundledModels, EngineList& engines)
+RunChooser::RunChooser(const std::vector<std::string>& bundledModels, EngineList& engines, QSettings& settings)
     : m_engineList(engines)
+    , m_settings(settings)
     , m_models(new QComboBox)
     , m_engines(new QComboBox)
     , m_look(new LookChooser)
@@ -81,17 +83,21 @@ void RunChooser::listEngines()
 
 RunChoice RunChooser::choice() const
 {
-    return {toPath(m_model), m_engine.toStdString(), m_look->tileSide(), {}, m_look->finder()};
+    return {toPath(m_model),    m_engine.toStdString(),
+            m_look->tileSide(), {},
+            m_look->finder(),   rememberedNormalisation(m_settings, m_model)};
 }
 
 RunChoice RunChooser::tiledChoice() const
 {
-    return {choice().model, choice().engine, m_look->lastTileSide()};
+    return {choice().model, choice().engine, m_look->lastTileSide(), {}, {}, choice().normalisation};
 }
 
-void RunChooser::chooseModel(const QString& nameOrFile)
+void RunChooser::chooseModel(const QString& nameOrFile, bool asks)
 {
-    m_model = m_models->findData(nameOrFile) >= 0 ? nameOrFile : QFileInfo(nameOrFile).absoluteFilePath();
+    const QString model = m_models->findData(nameOrFile) >= 0 ? nameOrFile : QFileInfo(nameOrFile).absoluteFilePath();
+    if (settleNormalisation(m_settings, model, asks, this))
+        m_model = model;
     if (m_models->findData(m_model) < 0)
         m_models->insertItem(m_models->count() - 1, QFileInfo(m_model).fileName(), m_model);
     m_models->setCurrentIndex(m_models->findData(m_model));
@@ -114,7 +120,7 @@ void RunChooser::browseForModel()
 {
     const QString file =
         QFileDialog::getOpenFileName(this, tr("Choose a model"), {}, tr("Models (*.onnx);;All files (*)"));
-    chooseModel(file.isEmpty() ? m_model : file);
+    chooseModel(file.isEmpty() ? m_model : file, !file.isEmpty());
 }
 
 } // namespace weedscope::ui

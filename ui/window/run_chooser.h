@@ -7,6 +7,7 @@
 #include <QWidget>
 
 class QComboBox;
+class QSettings;
 
 namespace weedscope::ui {
 
@@ -17,14 +18,14 @@ class RunChooser : public QWidget {
     Q_OBJECT
 
 public:
-    RunChooser(const std::vector<std::string>& bundledModels, EngineList& engines);
+    RunChooser(const std::vector<std::string>& bundledModels, EngineList& engines, QSettings& settings);
 
     [[nodiscard]] RunChoice choice() const;
     /// With tiles of the chosen size, even if they are not chosen.
     [[nodiscard]] RunChoice tiledChoice() const;
     [[nodiscard]] LookChooser& look() const { return *m_look; }
-    /// A model that is not in the list joins it.
-    void chooseModel(const QString& nameOrFile);
+    /// A model that is not in the list joins it. Its normalisation is asked for if that is needed, or else if `asks`.
+    void chooseModel(const QString& nameOrFile, bool asks = false);
     /// False if the engine cannot be used here.
     bool chooseEngine(const QString& id);
 
@@ -33,6 +34,7 @@ private:
     void browseForModel();
 
     EngineList& m_engineList;
+    QSettings& m_settings;
     QComboBox* m_models;
     QComboBox* m_engines;
     LookChooser* m_look;

@@ -3,6 +3,7 @@
 #include "engine/bench/noise.h"
 #include "engine/core/stopwatch.h"
 #include "engine/cpu/cpu_engine.h"
+#include "engine/model/loading.h"
 #include "engine/remote/extension.h"
 #include "engine/remote/protocol.h"
 
@@ -72,9 +73,10 @@ void ServedModel::findByHash()
 
 void ServedModel::upload()
 {
-    const std::string bytes = readFile(m_file.path, m_greeting.largestBody);
-    if (contentHash(bytes) != m_file.hash)
-        throw FileError(m_file.path, "the model has changed since it was opened");
+    const std::string bytes = servedBytes(m_file);
+    if (bytes.size() > m_greeting.largestBody)
+        throw FileError(m_file.path,
+                        fmt::format("it is larger than the server's limit of {} bytes", m_greeting.largestBody));
     m_link.call({"PUT", "/v2/weedscope/models/" + m_name, {{}, bytes}, loadingTime});
 }
 
