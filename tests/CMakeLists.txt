@@ -84,6 +84,7 @@ include(finder/finder.cmake)
 include(engine/opencl.cmake)
 include(foreign/foreign.cmake)
 include(remote/remote.cmake)
+include(video/video.cmake)
 
 add_test_program(benchmarks/imread_peer.cpp weedscope_opencv opencv_imgcodecs)
 add_test_program(benchmarks/popcount_peak.cpp weedscope_simd)

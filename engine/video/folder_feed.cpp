@@ -9,6 +9,8 @@
 #include <poll.h>
 #include <sys/inotify.h>
 
+#include <algorithm>
+#include <map>
 #include <set>
 
 namespace weedscope::video {
@@ -89,6 +91,56 @@ private:
     std::set<std::string> m_names;
 };
 
+/// Reads each picture once, though its writer may close it more than once: between pieces, or after renaming it.
+class Loader {
+public:
+    /// Null if it is not whole, or has been read already.
+    std::shared_ptr<const Picture> load(const std::filesystem::path& file)
+    {
+        constexpr std::size_t mostRemembered = 256;
+        const std::string name = file.filename();
+        std::error_code gone;
+        const Version version{name, last_write_time(file, gone), file_size(file, gone)};
+        m_doubts.erase(name);
+        if (std::ranges::count(m_read, version) > 0)
+            return nullptr;
+        try {
+            std::shared_ptr<const Picture> picture = pictureIn(file);
+            m_read.push_back(version);
+            if (m_read.size() > mostRemembered)
+                m_read.pop_front();
+            return picture;
+        } catch (const FileError& error) {
+            m_doubts[name] = {Clock::now(), error.reason()};
+        } catch (const Error& error) {
+            m_doubts[name] = {Clock::now(), error.what()};
+        }
+        return nullptr;
+    }
+
+    /// Counts as damaged those that were not whole before a moment, and have not been written since.
+    void giveUp(Clock::time_point moment, FrameSlot& slot)
+    {
+        std::erase_if(m_doubts, [&](const auto& entry) {
+            const auto& [name, doubt] = entry;
+            if (doubt.time < moment)
+                slot.countDamaged(name + ": " + doubt.reason);
+            return doubt.time < moment;
+        });
+    }
+
+private:
+    using Version = std::tuple<std::string, std::filesystem::file_time_type, std::uintmax_t>;
+
+    struct Doubt {
+        Clock::time_point time;
+        std::string reason;
+    };
+
+    std::deque<Version> m_read;
+    std::map<std::string, Doubt> m_doubts;
+};
+
 } // namespace
 
 void feedFromFolder(const std::filesystem::path& folder, const Feeding& feeding)
@@ -97,9 +149,11 @@ void feedFromFolder(const std::filesystem::path& folder, const Feeding& feeding)
     const auto watch = [&] {
         const auto& [slot, options, stop] = feeding;
         Arrivals arrivals(folder);
+        Loader loader;
         slot.setState(SourceState::Running);
         while (!stop.stop_requested()) {
             arrivals.gather(slot);
+            loader.giveUp(Clock::now() - options.stalledAfter, slot);
             // A handful copied in at once all get their turn, but a camera that outruns the engine builds no backlog.
             while (!options.whole && arrivals.lagsBehind(Clock::now() - options.lostAfter)) {
                 arrivals.takeOldest();
@@ -108,14 +162,9 @@ void feedFromFolder(const std::filesystem::path& folder, const Feeding& feeding)
             if (arrivals.empty() || !slot.waitForRoom(1, Clock::now() + glance, stop))
                 continue;
             const auto [name, time] = arrivals.takeOldest();
-            try {
-                std::shared_ptr<const Picture> picture = pictureIn(folder / name);
+            if (std::shared_ptr<const Picture> picture = loader.load(folder / name)) {
                 start = start.value_or(time);
                 slot.append({0, time, inSeconds(time - *start), std::move(picture), folder / name});
-            } catch (const FileError& error) {
-                slot.countDamaged(name + ": " + error.reason());
-            } catch (const Error& error) {
-                slot.countDamaged(name + ": " + error.what());
             }
         }
     };

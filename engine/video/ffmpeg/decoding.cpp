@@ -99,7 +99,11 @@ private:
     std::optional<VideoFrame> receive()
     {
         const std::shared_ptr<AVFrame> decoded = owned(av_frame_alloc());
-        const int code = avcodec_receive_frame(m_codec.get(), decoded.get());
+        int code = avcodec_receive_frame(m_codec.get(), decoded.get());
+        // Until a whole picture comes, decoders other than H.264's apply the changes to plain grey.
+        while (code == 0 && !m_begun && m_codec->codec_id != AV_CODEC_ID_H264 && decoded->key_frame == 0 &&
+               decoded->pict_type != AV_PICTURE_TYPE_I)
+            code = avcodec_receive_frame(m_codec.get(), decoded.get());
         if (code == AVERROR(EAGAIN) || code == AVERROR_EOF)
             return std::nullopt;
         // The decoder paints over what is missing, and a plant must not be named from that.
