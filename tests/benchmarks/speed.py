@@ -15,6 +15,7 @@ from statistics import median
 from typing import Any
 
 import onnxruntime
+from live import measure_cameras
 from ordinary_network import noise, write_float, write_int8
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -182,7 +183,7 @@ def measure_project(photos: list[Path], scratch: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data", help="holds deepweeds/test")
-    parser.add_argument("--only", choices=["cpu", "gpu", "fpga", "remote"], help="measure one engine, and nothing else")
+    parser.add_argument("--only", choices=["cpu", "gpu", "fpga", "remote", "cameras"], help="measure nothing else")
     arguments = parser.parse_args()
     data = arguments.data
     with tempfile.TemporaryDirectory() as name:
@@ -192,6 +193,7 @@ def main() -> None:
             "gpu": measure_gpu,
             "fpga": partial(measure_fpga, data=data),
             "remote": partial(measure_remote, data=data),
+            "cameras": partial(measure_cameras, weedscope=WEEDSCOPE, helpers=HELPERS),
         }
         for engine, measure in engines.items():
             if arguments.only in (None, engine):

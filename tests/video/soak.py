@@ -41,7 +41,9 @@ def watch(weedscope: str, address: str, seconds: float) -> list[dict[str, float]
 def main(weedscope: str, seconds: float) -> None:
     address = f"http://127.0.0.1:{free_port()}/camera"
     source = ["-re", "-f", "lavfi", "-i", f"testsrc2=320x240:{RATE}"]
-    with subprocess.Popen(["ffmpeg", "-nostdin", "-v", "fatal", *source, "-f", "mpjpeg", "-listen", "1", address]) as camera:
+    with subprocess.Popen(
+        ["ffmpeg", "-nostdin", "-v", "fatal", *source, "-f", "mpjpeg", "-listen", "1", address]
+    ) as camera:
         try:
             samples = watch(weedscope, address, seconds)
         finally:
@@ -53,7 +55,9 @@ def main(weedscope: str, seconds: float) -> None:
         parts.append({key: median(each[key] for each in within) for key in ("age_ms", "behind_ms", "memory")})
         age, behind, memory = parts[-1].values()
         rate = len(within) * PARTS / seconds
-        print(f"{rate:5.1f} a second, age {age:4.0f} ms, lag {behind - parts[0]['behind_ms']:+5.0f} ms, {memory:.1f} MiB")
+        print(
+            f"{rate:5.1f} a second, age {age:4.0f} ms, lag {behind - parts[0]['behind_ms']:+5.0f} ms, {memory:.1f} MiB"
+        )
     early, late = parts[1], parts[-1]
     assert len(samples) < RATE * seconds / 2, "the engine is not slower than the camera"
     assert late["age_ms"] < 2 * early["age_ms"] + 100, "frames grow older"
