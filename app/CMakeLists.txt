@@ -60,6 +60,7 @@ add_executable(weedscope
     commands/model_export.cpp
     commands/model_info.cpp
     commands/model_kernels.cpp
+    commands/model_list.cpp
     commands/open_project.cpp
     commands/painting.cpp
     commands/review.cpp

@@ -34,10 +34,12 @@ add_library(weedscope_engine STATIC
     metrics/estimate.cpp
     metrics/time_histogram.cpp
     metrics/reliability.cpp
+    model/facts.cpp
     model/float_network.cpp
     model/float_spelling.cpp
     model/foreign_file.cpp
     model/graph.cpp
+    model/library.cpp
     model/loading.cpp
     model/normalisation.cpp
     model/onnx_functions.cpp

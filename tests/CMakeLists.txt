@@ -67,6 +67,12 @@ add_qt_test(ui/tst_window.cpp weedscope_window)
 add_qt_test(ui/tst_day.cpp weedscope_window)
 add_qt_test(ui/tst_live.cpp weedscope_window)
 add_qt_test(ui/tst_compare.cpp weedscope_window)
+add_qt_test(ui/tst_confidence.cpp weedscope_window)
+add_qt_test(ui/tst_train_page.cpp weedscope_window)
+# The window looks for the trainer beside its own program.
+foreach(program weedscope weedscope-train)
+    file(CREATE_LINK ../bin/${program} ${CMAKE_CURRENT_BINARY_DIR}/${program} SYMBOLIC)
+endforeach()
 
 add_test_program(training/tst_functions.cpp weedscope_training weedscope_torch weedscope_simd GTest::gtest_main)
 add_test(NAME tst_functions COMMAND tst_functions)

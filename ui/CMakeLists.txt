@@ -16,6 +16,7 @@ add_library(weedscope_ui STATIC
     dialogs/species_dialog.cpp
     dialogs/weedcoco_form.cpp
     evaluate/evaluate_page.cpp
+    evaluate/reliability_pane.cpp
     evaluate/run_score.cpp
     finder/finder_dialog.cpp
     finder/finder_form.cpp
@@ -40,6 +41,7 @@ add_library(weedscope_ui STATIC
     plots/matrix_plot.cpp
     plots/overlays.cpp
     plots/plot_file.cpp
+    plots/reliability_plot.cpp
     plots/sightings.cpp
     plots/species_colour.cpp
     plots/species_plot.cpp
@@ -59,12 +61,21 @@ add_library(weedscope_ui STATIC
     session/engine_list.cpp
     session/errands.cpp
     session/lane.cpp
+    session/model_list.cpp
     session/records_model.cpp
     session/runner.cpp
     session/session.cpp
     session/simulated_board.cpp
     session/watcher.cpp
     spray/spray_dialog.cpp
+    train/advanced_options.cpp
+    train/data_chooser.cpp
+    train/model_browser.cpp
+    train/model_card.cpp
+    train/train_form.cpp
+    train/train_page.cpp
+    train/training.cpp
+    train/training_pane.cpp
     widgets/controls.cpp
     widgets/plot_view.cpp
     window/application.cpp

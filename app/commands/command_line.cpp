@@ -3,6 +3,7 @@
 #include "app/commands/bench_options.h"
 #include "app/commands/model_export.h"
 #include "app/commands/model_kernels.h"
+#include "app/commands/model_list.h"
 #include "app/commands/survey_options.h"
 #include "app/commands/watch.h"
 #include "app/console/console.h"
@@ -290,6 +291,8 @@ private:
         addImagesOption(command, m_options.images);
         addEngineOption(command, m_options);
         addWorkOptions(command, m_options);
+        command.add_option("--plot", m_options.out, "Save the plot of accuracy against confidence, as PNG or PDF")
+            ->option_text("FILE");
         addWordOption(
             command, "--truth", {"both", "reviews", "labels"},
             [this](int truth) { m_options.truth = static_cast<Truth>(truth); },
@@ -299,7 +302,7 @@ private:
         for (CLI::Option* option :
              command.get_options([](const CLI::Option* each) { return each->get_group() == "Filter"; }))
             option->excludes("LABELS");
-        addExamples(command, {"weedscope evaluate labels.csv --images photos/",
+        addExamples(command, {"weedscope evaluate labels.csv --images photos/ --plot reliability.png",
                               "weedscope evaluate --project paddock.weedscope --run 2 --compare 1",
                               "weedscope evaluate by-species/ --model mine.onnx --format json"});
     }
@@ -330,12 +333,13 @@ private:
 
     void addModel()
     {
-        CLI::App& model = *m_program.add_subcommand("model", "Look at a model, or export it")->require_subcommand(1);
+        CLI::App& model =
+            *m_program.add_subcommand("model", "List the models, look at one, or export it")->require_subcommand(1);
         const auto addOnModel = [&](const char* name, const char* description, const Command& command) -> CLI::App& {
             CLI::App& subcommand = add(model, name, description, command);
             subcommand
                 .add_option("MODEL,--model", m_options.model,
-                            "A bundled model's name or an ONNX file (default: deepweeds)")
+                            "A name that 'model list' gives, or an ONNX file (default: deepweeds)")
                 ->option_text("MODEL");
             addNormaliseOption(subcommand, m_options.normalisation);
             return subcommand;
@@ -343,6 +347,10 @@ private:
         for (CLI::App* each :
              {&model, &addOnModel("info", "Show a model's classes, layers, cost and origin", modelInfo)})
             addExamples(*each, {"weedscope model info", "weedscope model info mine.onnx --format json"});
+
+        addExamples(
+            add(model, "list", "List the models that --model takes by name, with their cost and scores", modelList),
+            {"weedscope model list"});
 
         CLI::App& exported = addOnModel("export", "Write a model for Triton and KServe, or for FINN", modelExport);
         CLI::App& targets = *exported.add_option_group("What to write")->require_option(1);

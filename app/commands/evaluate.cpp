@@ -1,6 +1,10 @@
 #include "app/commands/open_project.h"
+#include "app/commands/painting.h"
 #include "app/console/console.h"
 #include "app/jobs/evaluate_job.h"
+#include "storage/export/destination.h"
+#include "ui/plots/plot_file.h"
+#include "ui/plots/reliability_plot.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -23,6 +27,25 @@ Json asJson(const Share& share)
             {"interval", share.value() ? Json(share.interval()) : Json()}};
 }
 
+Json binsOf(const Reliability& reliability)
+{
+    const auto edge = [](std::size_t place) { return static_cast<double>(place) / Reliability::binCount; };
+    Json bins;
+    for (const Reliability::Bin& bin : reliability.bins())
+        bins.push_back({{"from", edge(bins.size())},
+                        {"to", edge(bins.size() + 1)},
+                        {"images", bin.right.whole},
+                        {"confidence", orNull(bin.confidence())},
+                        {"accuracy", orNull(bin.right.value())}});
+    return bins;
+}
+
+std::optional<double> calibrationErrorOf(const Evaluation& evaluation)
+{
+    const Reliability& reliability = evaluation.reliability;
+    return reliability.answers() > 0 ? std::optional(reliability.calibrationError()) : std::nullopt;
+}
+
 Json asJson(const Evaluation& evaluation)
 {
     const Confusion& confusion = evaluation.confusion;
@@ -38,6 +61,11 @@ Json asJson(const Evaluation& evaluation)
     }
     object["weeds_missed"] = asJson(confusion.weedsMissed(evaluation.isWeed));
     object["false_alarms"] = asJson(confusion.falseAlarms(evaluation.isWeed));
+    if (const std::optional<double> error = calibrationErrorOf(evaluation))
+        object.update({{"unsure", asJson(evaluation.unsure())},
+                       {"accuracy_when_sure", orNull(evaluation.sure.value())},
+                       {"calibration_error", *error},
+                       {"reliability", binsOf(evaluation.reliability)}});
     return object;
 }
 
@@ -51,7 +79,9 @@ void addCsvRows(const Evaluation& evaluation, const Json& start, Json& rows)
                     {"recall", orNull(confusion.recall(truth).value())},
                     {"precision", orNull(confusion.precision(truth).value())},
                     {"f1", orNull(confusion.f1(truth))},
-                    {"overall_accuracy", orNull(confusion.accuracy().value())}});
+                    {"overall_accuracy", orNull(confusion.accuracy().value())},
+                    {"overall_unsure", orNull(evaluation.unsure().value())},
+                    {"calibration_error", orNull(calibrationErrorOf(evaluation))}});
         for (std::size_t answer = 0; answer < evaluation.classes.size(); ++answer)
             row["named " + evaluation.classes[answer]] = confusion.counts()[truth][answer];
     }
@@ -74,11 +104,16 @@ std::string asTable(const Evaluation& evaluation)
         return fmt::format("{} of {} ({})", share.part, share.whole, percent(share.value()));
     };
     const Share accuracy = confusion.accuracy();
+    const std::optional<double> error = calibrationErrorOf(evaluation);
+    const std::string confidence =
+        error ? fmt::format("Unsure: {}; of the rest, {} are right\nCalibration error: {}\n", part(evaluation.unsure()),
+                            percent(evaluation.sure.value()), percent(*error))
+              : "";
     return fmt::format("Accuracy {:.2f}% on {} photos (95% interval {} to {})\nWeeds missed: {}\nOther plants taken "
-                       "for weeds: {}\n\n{}",
+                       "for weeds: {}\n{}\n{}",
                        100 * accuracy.value().value_or(0), accuracy.whole, percent(accuracy.interval().first),
                        percent(accuracy.interval().second), part(confusion.weedsMissed(evaluation.isWeed)),
-                       part(confusion.falseAlarms(evaluation.isWeed)), tableText(rows));
+                       part(confusion.falseAlarms(evaluation.isWeed)), confidence, tableText(rows));
 }
 
 // A second evaluation is the compared run's.
@@ -106,6 +141,32 @@ void printEvaluations(const Options& options, const std::vector<Evaluation>& eva
     print(options.format == Format::Csv ? csvText(rows) : text);
 }
 
+/// Where the reliability plot goes, if one is wanted. A bad place is refused before the work.
+class PlotFile {
+public:
+    explicit PlotFile(const std::string& file, const Project* project = nullptr)
+    {
+        if (file.empty())
+            return;
+        ui::checkPlotName(file);
+        m_destination.emplace(project, file, Destination::Kind::Picture);
+    }
+
+    void write(const Evaluation& evaluation)
+    {
+        if (!m_destination)
+            return;
+        const Painting painting;
+        m_destination->fill([&](const std::filesystem::path& staged) {
+            ui::writePlot(staged, ui::ReliabilityPlot(evaluation.reliability, evaluation.unsureBelow),
+                          ui::ReliabilityPlot::printSize);
+        });
+    }
+
+private:
+    std::optional<Destination> m_destination;
+};
+
 int evaluateProject(const Options& options)
 {
     if (options.project.empty())
@@ -115,6 +176,7 @@ int evaluateProject(const Options& options)
     if (evaluations[0].confusion.accuracy().whole == 0)
         throw FileError(options.project, "none of these photos has a truth to judge by; review some, or use 'weedscope "
                                          "import --labels', whose labels are of whole photos and not of tiles");
+    PlotFile(options.out, &open.project).write(evaluations[0]);
     printEvaluations(options, evaluations, {});
     return AllDone;
 }
@@ -125,6 +187,7 @@ int evaluate(const Options& options)
 {
     if (options.labels.empty())
         return evaluateProject(options);
+    PlotFile plot(options.out);
     ClassifyJob job({options.choice(), {}, options.project});
     LabelledPhotos labelled = readLabelledPhotos(options.labels, options.images);
     try {
@@ -144,6 +207,7 @@ int evaluate(const Options& options)
     if (evaluation.confusion.accuracy().whole == 0)
         throw FileError(options.labels, "none of its photos could be evaluated");
     printEvaluations(options, {evaluation}, failures);
+    plot.write(evaluation);
     return failures.empty() ? AllDone : SomeFailed;
 }
 

@@ -63,7 +63,7 @@ int summary(const Options& options)
                       all.photos, all.located, all.records, all.reviewed, all.unsure, all.weedCover));
         return AllDone;
     }
-    std::vector<Cells> rows = {{"Species", "Scientific name", "Weed", "Labels", "Reviewed", "Unsure", "Cover"}};
+    std::vector<Cells> rows = {{"Species", "Scientific name", "Weed", "Labels", "Reviewed", "Unsure guesses", "Cover"}};
     for (const SpeciesTotal& total : all.species) {
         const Species& species = open.survey.species()[total.species];
         rows.push_back({species.name, species.taxon, species.isWeed ? "yes" : "no", std::to_string(total.records),

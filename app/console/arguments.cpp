@@ -32,7 +32,7 @@ void addImagesOption(CLI::App& command, std::string& folder)
 
 void addModelOption(CLI::App& command, std::string& model)
 {
-    command.add_option("--model", model, "A bundled model's name or an ONNX file (default: " + model + ")")
+    command.add_option("--model", model, "A model's name, or an ONNX file (default: " + model + ")")
         ->option_text("MODEL");
 }
 

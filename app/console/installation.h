@@ -7,9 +7,8 @@ namespace weedscope {
 
 inline constexpr const char* defaultModel = "deepweeds";
 
-std::vector<std::string> bundledModels();
-
-/// Loads a bundled model by its name, or a file. The normalisation is as in RunChoice. Throws FileError.
+/// Loads a bundled model or one of the user's by its name, or a file. The normalisation is as in RunChoice. Throws
+/// FileError.
 ModelFile openModel(const std::string& nameOrFile, const std::string& normalisation = {});
 
 } // namespace weedscope

@@ -21,7 +21,8 @@ Evaluation evaluate(ClassifyJob& job, const LabelledPhotos& labelled, const std:
         // A row that names a folder brings in photos that have no label.
         for (const Result& result : outcomes.results)
             if (const auto truth = truths.find(result.file); truth != truths.end())
-                evaluation.confusion.add(truth->second, result.answers[0].prediction.label);
+                evaluation.add(truth->second, result.answers[0].prediction.label,
+                               result.answers[0].prediction.confidence);
         sink(outcomes);
     });
     if (!project.empty()) {

@@ -72,7 +72,10 @@ std::vector<Failure> writeHeatMaps(const Survey& survey, const Records& records,
         const std::vector<QImage> pictures = cutPictures(photo.file, photo.facts.hash, boxes, side);
         for (std::size_t i = 0; i < places.size(); ++i) {
             const Record& record = survey.record(records[places[i]]);
-            const Legend legend = {{toQt(survey.nameOf(record.named)) + ' ' + confidenceText(record.confidence),
+            const QString named = toQt(survey.nameOf(record.named)) + ' ' + confidenceText(record.confidence);
+            const Legend legend = {{survey.isUnsure(record)
+                                        ? QCoreApplication::translate("Plots", "Unsure: perhaps %1").arg(named)
+                                        : named,
                                     colourOf(survey, record.named)}};
             writeWithLegend(folder / (stems[places[i]] + ".jpg"),
                             pictures[i].size().scaled(side, side, Qt::KeepAspectRatio).expandedTo({1, 1}), legend,

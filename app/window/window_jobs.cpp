@@ -1,6 +1,5 @@
 #include "app/window/window_jobs.h"
 
-#include "app/console/installation.h"
 #include "app/jobs/bench_job.h"
 #include "app/jobs/check_job.h"
 #include "app/jobs/classify_job.h"
@@ -47,8 +46,7 @@ ui::Jobs windowJobs(const std::filesystem::path& aocxFile)
             return job(request, rest...);
         };
     };
-    return {bundledModels(), withAocx(classify), exportSurvey, heatMap, {withAocx(runBench), withAocx(runCheck)},
-            withAocx(watch)};
+    return {withAocx(classify), exportSurvey, heatMap, {withAocx(runBench), withAocx(runCheck)}, withAocx(watch)};
 }
 
 } // namespace weedscope

@@ -5,6 +5,7 @@
 #include "storage/export/photo_files.h"
 #include "storage/export/survey_tables.h"
 #include "storage/export/table_files.h"
+#include "storage/labels/unsure.h"
 #include "storage/survey/summary.h"
 
 #include <nlohmann/json.hpp>
@@ -74,8 +75,12 @@ std::vector<Failure> writeClassFolders(const Survey& survey, const Records& reco
 {
     const std::vector<std::string> folders = folderNames(survey);
     std::vector<std::string> names = uniqueStems(survey, records);
-    for (std::size_t i = 0; i < names.size(); ++i)
-        names[i].insert(0, folders[survey.record(records[i]).label()] + '/');
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        const Record& record = survey.record(records[i]);
+        names[i].insert(0, folders[record.label()] + '/');
+        if (survey.isUnsure(record))
+            names[i].insert(0, std::string(unsureLabel) + '/');
+    }
     std::vector<Failure> failures = copyPictures(survey, records, folder, names, progress);
 
     Records copied;
@@ -107,13 +112,19 @@ std::vector<Failure> writeFiftyOne(const Survey& survey, const Records& records,
         classOf[species] = dataset["classes"].size();
         dataset["classes"].push_back(survey.nameOf(species));
     }
+    const std::size_t unsureClass = dataset["classes"].size();
+    if (summarise(survey, records).unsure > 0)
+        dataset["classes"].push_back(unsureLabel);
     for (std::size_t i = 0; i < records.size(); ++i) {
         if (names[i].empty())
             continue;
         const Record& record = survey.record(records[i]);
-        nlohmann::json& target = dataset["labels"][keys[i]] = {
-            {"label", classOf[record.label()]},
-            {"attributes", {{"label_source", labelSourceOf(record)}, {"unsure", survey.isUnsure(record)}}}};
+        nlohmann::json& target =
+            dataset["labels"][keys[i]] = {{"label", survey.isUnsure(record) ? unsureClass : classOf[record.label()]},
+                                          {"attributes",
+                                           {{"label_source", labelSourceOf(record)},
+                                            {"unsure", survey.isUnsure(record)},
+                                            {"model_label", survey.nameOf(record.named)}}}};
         if (!record.isReviewed())
             target["confidence"] = record.confidence;
         if (!record.note.empty())

@@ -78,7 +78,7 @@ void checkNotAnInput(const Project& project, const fs::path& target, bool isFold
 
 } // namespace
 
-Destination::Destination(const Project& project, const fs::path& target, Kind kind) : m_kind(kind)
+Destination::Destination(const Project* project, const fs::path& target, Kind kind) : m_kind(kind)
 {
     if (target.empty())
         throw Error("an export needs a name");
@@ -88,7 +88,8 @@ Destination::Destination(const Project& project, const fs::path& target, Kind ki
     if (!m_target.has_filename())
         m_target = m_target.parent_path();
     if (isThere(m_target)) {
-        checkNotAnInput(project, m_target, kind == Kind::Folder && fs::is_directory(m_target));
+        if (project != nullptr)
+            checkNotAnInput(*project, m_target, kind == Kind::Folder && fs::is_directory(m_target));
         if (kind == Kind::Folder)
             checkFolder(m_target);
         else if (!fs::is_regular_file(m_target))

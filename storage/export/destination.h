@@ -24,7 +24,12 @@ public:
     };
 
     /// Throws FileError if the place holds something that must not be lost.
-    Destination(const Project& project, const std::filesystem::path& target, Kind kind);
+    Destination(const Project& project, const std::filesystem::path& target, Kind kind)
+        : Destination(&project, target, kind)
+    {
+    }
+    /// The project is null for what comes from none.
+    Destination(const Project* project, const std::filesystem::path& target, Kind kind);
     ~Destination();
     Destination(const Destination&) = delete;
     Destination& operator=(const Destination&) = delete;

@@ -2,6 +2,7 @@
 
 #include "engine/core/text.h"
 #include "engine/core/times.h"
+#include "storage/labels/unsure.h"
 
 namespace weedscope {
 namespace {
@@ -29,7 +30,7 @@ Row rowOf(const Survey& survey, RecordRef ref, std::size_t rootLength)
     const auto ifTile = [&](int value) { return record.box.isWhole() ? Row::Value() : integer(value); };
     const Position place = patch.value_or(Patch()).centre;
     Row row{{validUtf8(photo.file.substr(rootLength)),
-             survey.nameOf(record.label()),
+             labelOf(survey, record),
              std::string(labelSourceOf(record)),
              survey.isUnsure(record),
              survey.nameOf(record.named),
@@ -47,7 +48,7 @@ Row rowOf(const Survey& survey, RecordRef ref, std::size_t rootLength)
              ifTile(record.box.y),
              ifTile(record.box.width),
              ifTile(record.box.height),
-             textOrNothing(survey.species()[record.label()].taxon),
+             textOrNothing(survey.isUnsure(record) ? "" : survey.species()[record.label()].taxon),
              textOrNothing(survey.nameOf(photo.importedLabel)),
              validUtf8(run.modelName),
              run.engineName,
@@ -63,6 +64,11 @@ Row rowOf(const Survey& survey, RecordRef ref, std::size_t rootLength)
 const char* labelSourceOf(const Record& record)
 {
     return record.isReviewed() ? "review" : "model";
+}
+
+std::string labelOf(const Survey& survey, const Record& record)
+{
+    return survey.isUnsure(record) ? unsureLabel : survey.nameOf(record.label());
 }
 
 Table recordTable(const Survey& survey, const Records& records)

@@ -10,6 +10,9 @@ namespace weedscope {
 /// "review" or "model".
 const char* labelSourceOf(const Record& record);
 
+/// The species' name, or unsureLabel, so that nobody who counts labels takes a guess for a weed.
+std::string labelOf(const Survey& survey, const Record& record);
+
 /// A row for each photo or tile.
 Table recordTable(const Survey& survey, const Records& records);
 

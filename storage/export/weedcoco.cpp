@@ -14,12 +14,14 @@ namespace {
 
 using Json = nlohmann::json;
 
+constexpr const char* noPlant = "none";
+
 std::string categoryOf(const Species& species)
 {
     if (!species.taxon.empty())
         return (species.isWeed ? "weed: " : "crop: ") + caseFolded(species.taxon);
     if (!species.isWeed)
-        return nameKey(species.name) == "crop" ? "crop" : "none";
+        return nameKey(species.name) == "crop" ? "crop" : noPlant;
     std::string subcategory = caseFolded(species.name);
     std::erase_if(subcategory, [](char letter) { return letter == '(' || letter == ')'; });
     return "weed: UNSPECIFIED (" + subcategory + ")";
@@ -31,7 +33,10 @@ Json annotationOf(const Survey& survey, RecordRef ref, std::size_t id, std::size
     Json annotation = {{"id", id},
                        {"image_id", survey.photo(ref).id},
                        {"category_id", category},
-                       {"attributes", {{"label_source", labelSourceOf(record)}, {"unsure", survey.isUnsure(record)}}}};
+                       {"attributes",
+                        {{"label_source", labelSourceOf(record)},
+                         {"unsure", survey.isUnsure(record)},
+                         {"model_label", survey.nameOf(record.named)}}}};
     if (!record.isReviewed())
         annotation["attributes"]["confidence"] = record.confidence;
     if (!record.note.empty())
@@ -51,16 +56,23 @@ std::vector<std::string> writeWeedCoco(const Survey& survey, const Records& reco
     std::vector<std::string> withoutTaxon;
     std::vector<std::size_t> categoryIds(survey.species().size());
     Json categories = Json::array();
-    for (const SpeciesTotal& total : summarise(survey, records).species) {
-        const Species& species = survey.species()[total.species];
-        const std::string name = categoryOf(species);
-        const std::size_t id = categoryIds[total.species] = std::ranges::find(names, name) - names.begin();
-        if (id == names.size() && total.records > 0) {
+    const auto idOf = [&](const std::string& name) {
+        const std::size_t id = std::ranges::find(names, name) - names.begin();
+        if (id == names.size())
             categories.push_back({{"id", id}, {"name", names.emplace_back(name)}});
-            if (species.isWeed && species.taxon.empty())
-                withoutTaxon.push_back(species.name);
-        }
+        return id;
+    };
+    const Summary summary = summarise(survey, records);
+    for (const SpeciesTotal& total : summary.species) {
+        if (total.records == 0)
+            continue;
+        const Species& species = survey.species()[total.species];
+        categoryIds[total.species] = idOf(categoryOf(species));
+        if (species.isWeed && species.taxon.empty())
+            withoutTaxon.push_back(species.name);
     }
+    // The format has no category for doubt, and wants an annotation for every image.
+    const std::size_t unsureId = summary.unsure > 0 ? idOf(noPlant) : 0;
 
     Json known = parseWeedCocoFacts(facts);
     std::vector<std::string> missing;
@@ -90,8 +102,10 @@ std::vector<std::string> writeWeedCoco(const Survey& survey, const Records& reco
         out << "],\n\"annotations\":[";
         for (std::size_t i = 0; i < records.size(); ++i) {
             progress.at(i, records.size());
+            const Record& record = survey.record(records[i]);
             out << (i == 0 ? "\n" : ",\n")
-                << annotationOf(survey, records[i], i, categoryIds[survey.record(records[i]).label()]);
+                << annotationOf(survey, records[i], i,
+                                survey.isUnsure(record) ? unsureId : categoryIds[record.label()]);
         }
         out << "]}\n";
     });
@@ -104,6 +118,9 @@ std::vector<std::string> writeWeedCoco(const Survey& survey, const Records& reco
     if (!withoutTaxon.empty())
         messages.push_back(fmt::format("written as 'weed: UNSPECIFIED', for want of a scientific name: {}",
                                        fmt::join(withoutTaxon, ", ")));
+    if (summary.unsure > 0)
+        messages.push_back(fmt::format("written as 'none', since they are unsure and not reviewed: {} photos or tiles",
+                                       summary.unsure));
     return messages;
 }
 

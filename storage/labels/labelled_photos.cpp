@@ -1,9 +1,10 @@
 #include "storage/labels/labelled_photos.h"
 
-#include "engine/core/error.h"
+#include "engine/core/progress.h"
 #include "engine/core/text.h"
 #include "engine/imaging/photo_finder.h"
 #include "storage/labels/label_table.h"
+#include "storage/labels/unsure.h"
 #include "storage/project/project.h"
 #include "storage/project/species.h"
 
@@ -32,6 +33,8 @@ public:
 
     void add(const fs::path& file, const std::string& label, std::optional<int> number)
     {
+        if (label == unsureLabel)
+            return;
         const Class fresh{number.value_or(std::numeric_limits<int>::max()), label};
         const auto known = m_classes.try_emplace(classKey(label), fresh).first;
         const auto [listed, isNew] = m_positions.try_emplace(file.lexically_normal(), m_photos.size());
@@ -174,10 +177,12 @@ void collectTable(const fs::path& table, const fs::path& images, const KnownFile
     }
 }
 
-void collectFolders(const fs::path& root, Collector& collector)
+void collectFolders(const fs::path& root, const std::stop_token& stop, Collector& collector)
 {
     PhotoFinder finder({root});
     while (const std::optional<FoundPhoto> found = finder.next()) {
+        if (stop.stop_requested())
+            throw Cancelled();
         if (const auto* failure = std::get_if<Failure>(&*found)) {
             collector.fail(failure->file, failure->reason);
             continue;
@@ -193,13 +198,14 @@ void collectFolders(const fs::path& root, Collector& collector)
 
 } // namespace
 
-LabelledPhotos readLabelledPhotos(const fs::path& source, const fs::path& images, const Paths& known)
+LabelledPhotos readLabelledPhotos(const fs::path& source, const fs::path& images, const Paths& known,
+                                  const std::stop_token& stop)
 {
     Collector collector;
     std::error_code reportedWhenRead;
     const bool isFolder = fs::is_directory(source, reportedWhenRead);
     if (isFolder)
-        collectFolders(source, collector);
+        collectFolders(source, stop, collector);
     else
         collectTable(source, images, KnownFiles(images.empty() ? known : Paths()), collector);
     LabelledPhotos labelled = collector.finish();
@@ -208,7 +214,8 @@ LabelledPhotos readLabelledPhotos(const fs::path& source, const fs::path& images
             source,
             isFolder
                 ? "it has no class folders with pictures in them; for photos in one folder, give a CSV of their labels"
-                : "it gives no photo a single label: " + labelled.failures.at(0).reason);
+                : "it gives no photo a single label: " +
+                      (labelled.failures.empty() ? "all are unsure" : labelled.failures[0].reason));
     return labelled;
 }
 

@@ -2,6 +2,8 @@
 
 #include "storage/project/records.h"
 
+#include <stop_token>
+
 namespace weedscope {
 
 struct LabelledPhoto {
@@ -19,9 +21,9 @@ struct LabelledPhotos {
 
 /// Reads a folder of class folders, or a CSV. A CSV's photos are in `images`. If that is empty, they are among the
 /// `known` ones, or else beside the CSV, or in a folder there that has its name or is called "images". Throws FileError
-/// if nothing can be read.
+/// if nothing can be read, and Cancelled.
 LabelledPhotos readLabelledPhotos(const std::filesystem::path& source, const std::filesystem::path& images = {},
-                                  const Paths& known = {});
+                                  const Paths& known = {}, const std::stop_token& stop = {});
 
 /// Gives labels that are class numbers from 0, scientific names or plurals the names of a model's classes. Throws Error
 /// if a number is out of range, as all may then be off by one.

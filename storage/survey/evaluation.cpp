@@ -4,6 +4,16 @@
 
 namespace weedscope {
 
+void Evaluation::add(std::size_t truth, std::size_t answer, double confidence)
+{
+    confusion.add(truth, answer);
+    reliability.add(confidence, truth == answer);
+    if (confidence >= unsureBelow) {
+        sure.part += truth == answer ? 1 : 0;
+        ++sure.whole;
+    }
+}
+
 std::vector<Evaluation> evaluate(const Survey& survey, const Scope& scope, Truth truth)
 {
     const bool compares = survey.runPair().compared != 0;
@@ -29,12 +39,16 @@ std::vector<Evaluation> evaluate(const Survey& survey, const Scope& scope, Truth
         }
     }
     blank.confusion = Confusion(blank.species.size());
+    blank.unsureBelow = survey.threshold();
 
     std::vector<Evaluation> evaluations(compares ? 2 : 1, blank);
     for (std::size_t side = 0; side < evaluations.size(); ++side) {
         for (const RecordRef ref : records) {
             const Record& record = survey.record(ref);
-            evaluations[side].confusion.add(place[truthAt(ref)], place[side == 0 ? record.named : record.compared]);
+            if (side == 0)
+                evaluations[side].add(place[truthAt(ref)], place[record.named], record.confidence);
+            else
+                evaluations[side].confusion.add(place[truthAt(ref)], place[record.compared]);
             evaluations[side].reviews += truth != Truth::Labels && record.isReviewed() ? 1 : 0;
         }
     }

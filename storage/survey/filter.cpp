@@ -95,6 +95,9 @@ Records select(const Survey& survey, const Filter& filter)
 {
     const std::string text = caseFolded(filter.text);
     const auto mentions = [&](std::string_view where) { return caseFolded(where).find(text) != std::string::npos; };
+    const auto isOfSpecies = [&](const Record& record) {
+        return has(filter.species, record.label()) && (filter.state == ReviewState::Unsure || !survey.isUnsure(record));
+    };
     Records records;
     for (RecordRef ref; ref.photo < survey.photos().size(); ++ref.photo) {
         const SurveyPhoto& photo = survey.photo(ref);
@@ -103,10 +106,10 @@ Records select(const Survey& survey, const Filter& filter)
         const bool isNamed = text.empty() || mentions(photo.name());
         for (ref.record = 0; ref.record < photo.records.size(); ++ref.record) {
             const Record& record = survey.record(ref);
-            if ((filter.species.empty() || has(filter.species, record.label())) &&
-                record.confidence >= filter.leastConfidence && record.confidence <= filter.mostConfidence &&
-                inState(survey, record, filter.state) && (!filter.runsDisagree || record.runsDisagree()) &&
-                (isNamed || mentions(record.note)) && (!filter.cells || inCells(survey, ref, *filter.cells)) &&
+            if ((filter.species.empty() || isOfSpecies(record)) && record.confidence >= filter.leastConfidence &&
+                record.confidence <= filter.mostConfidence && inState(survey, record, filter.state) &&
+                (!filter.runsDisagree || record.runsDisagree()) && (isNamed || mentions(record.note)) &&
+                (!filter.cells || inCells(survey, ref, *filter.cells)) &&
                 (!filter.scope.area || inArea(survey, ref, *filter.scope.area)))
                 records.push_back(ref);
         }

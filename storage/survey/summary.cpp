@@ -26,9 +26,8 @@ Summary summarise(const Survey& survey, std::span<const RecordRef> records)
         area += examined;
         summary.tiles += record.box.isWhole() ? 0 : 1;
         SpeciesTotal& total = totals[record.label()];
-        ++total.records;
+        ++(survey.isUnsure(record) ? total.unsure : total.records);
         total.reviewed += record.isReviewed() ? 1 : 0;
-        total.unsure += survey.isUnsure(record) ? 1 : 0;
         (survey.isUnsure(record) ? summary.unsureCover : total.cover) += share;
     }
     area = area > 0 ? area : 1;
@@ -37,7 +36,7 @@ Summary summarise(const Survey& survey, std::span<const RecordRef> records)
         SpeciesTotal& total = summary.species.emplace_back(totals[species]);
         total.species = species;
         total.cover /= area;
-        summary.records += total.records;
+        summary.records += total.records + total.unsure;
         summary.unsure += total.unsure;
         summary.reviewed += total.reviewed;
         summary.weedCover += survey.species()[species].isWeed ? total.cover : 0;

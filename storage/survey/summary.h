@@ -6,8 +6,9 @@ namespace weedscope {
 
 struct SpeciesTotal {
     SpeciesId species = noSpecies;
-    /// Photos and tiles with this label, of which some are unsure and some reviewed.
+    /// Photos and tiles that it is sure or reviewed in.
     std::int64_t records = 0;
+    /// The unsure ones whose top class it is. They are not among its records.
     std::int64_t unsure = 0;
     std::int64_t reviewed = 0;
     /// The share of what was photographed that it is sure or reviewed in. Each photo counts the same.
@@ -19,6 +20,7 @@ struct Summary {
     std::vector<SpeciesTotal> species;
     std::int64_t photos = 0;
     std::int64_t located = 0;
+    /// The unsure too.
     std::int64_t records = 0;
     std::int64_t tiles = 0;
     std::int64_t unsure = 0;

@@ -141,13 +141,14 @@ private Q_SLOTS:
         const fs::path folders = exported("folders", "sorted");
         QCOMPARE(bytesOf(folders / "Lantana/north/a.jpg"), bytesOf(m_made.scratch.path("photos/north/a.jpg")));
         QCOMPARE(bytesOf(folders / "_.__i_Burr/south/a.jpg"), bytesOf(m_made.scratch.path("photos/south/a.jpg")));
-        VERIFY_CONTAINS(bytesOf(folders / "labels.csv"), "\nParthenium/south/A_2.png,Parthenium,model,true,");
+        VERIFY_CONTAINS(bytesOf(folders / "labels.csv"),
+                        "\nUnsure/Parthenium/south/A_2.png,Unsure,model,true,Parthenium,");
 
         const fs::path set = exported("fiftyone", "set");
         const json labels = json::parse(bytesOf(set / "labels.json"));
         QVERIFY(labels["labels"].size() == 4 && labels["labels"]["north/a"]["confidence"] == 0.875 &&
                 labels["labels"]["south/a"]["attributes"]["label_source"] == "review");
-        QVERIFY(labels["classes"][labels["labels"]["south/A_2"]["label"].get<int>()] == "Parthenium");
+        QVERIFY(labels["classes"][labels["labels"]["south/A_2"]["label"].get<int>()] == "Unsure");
         QCOMPARE(bytesOf(set / "data/south/A_2.png"), bytesOf(m_made.scratch.path("photos/south/A.png")));
     }
 

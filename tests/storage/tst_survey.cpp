@@ -1,3 +1,4 @@
+#include "storage/labels/reviewed_photos.h"
 #include "storage/survey/evaluation.h"
 #include "storage/survey/labelling.h"
 #include "storage/survey/relinking.h"
@@ -151,6 +152,35 @@ private Q_SLOTS:
         QCOMPARE(made.namesOf(
                      select(made.survey, {.cells = MatrixCells{Truth::ReviewsAndLabels, {Parthenium}, {Negative}}})),
                  Names{"north/b.jpg"});
+    }
+
+    void onlyWhatPeopleSaidIsLearntFrom()
+    {
+        MadeSurvey made(sightings());
+        review(made.project, made.survey, Records{made.ref("c.jpg")}, {false, {}, "only a note"});
+        VERIFY_CONTAINS(errorOf([&] { readReviewedPhotos(made.file); }), "nothing to learn from");
+
+        const fs::path table =
+            made.scratch.write("labels.csv", "north/a.jpg,Thistle\nnorth/b.jpg,Parthenium\nsouth/a.jpg,thistle\n");
+        storeLabels(made.project, made.survey, readLabelsFor(made.survey, table, {}));
+        review(made.project, made.survey, Records{made.ref("north/a.jpg"), made.ref("b.jpg")}, {true});
+        remove(made.project, made.survey, Records{made.ref("b.jpg")});
+        made.addRun({sightings()[3]}, 64);
+        review(made.project, made.survey, Records{{made.ref("c.jpg").photo, 1}}, {false, "THISTLE"});
+
+        const std::int64_t changes = made.project.outsideChanges();
+        const ReviewedPhotos reviewed = readReviewedPhotos(made.file);
+        QCOMPARE(made.project.outsideChanges(), changes);
+        QCOMPARE(reviewed.classes, (Names{"Lantana", "Thistle"}));
+        Names examples;
+        for (const ReviewedPhoto& photo : reviewed.photos) {
+            examples.push_back(photo.file.string().substr(made.survey.root().size()) + ' ' +
+                               reviewed.classes[photo.label]);
+            QCOMPARE(photo.hash, contentHash(readFile(photo.file, mebibyte)));
+        }
+        QCOMPARE(examples, (Names{"north/a.jpg Lantana", "south/a.jpg Thistle", "south/c.jpg Thistle"}));
+        QVERIFY(reviewed.photos[0].box.isWhole() && reviewed.photos[2].box == (Box{64, 0, 64, 64}));
+        QVERIFY(*reviewed.photos[1].taken - *reviewed.photos[0].taken == 7L * 86400 && !reviewed.photos[2].taken);
     }
 };
 

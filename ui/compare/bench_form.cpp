@@ -3,6 +3,7 @@
 #include "engine/power/meter.h"
 #include "ui/dialogs/boards_dialog.h"
 #include "ui/dialogs/normalisation_dialog.h"
+#include "ui/session/model_list.h"
 #include "ui/session/paths.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/labels.h"
@@ -73,8 +74,9 @@ std::vector<int> threadChoices()
 
 } // namespace
 
-BenchForm::BenchForm(Workspace& workspace, QSettings& settings)
+BenchForm::BenchForm(Workspace& workspace, ModelList& models, QSettings& settings)
     : m_workspace(workspace)
+    , m_modelList(models)
     , m_settings(settings)
     , m_engines(tickList("benchEngines"))
     , m_models(tickList("benchModels"))
@@ -87,11 +89,8 @@ BenchForm::BenchForm(Workspace& workspace, QSettings& settings)
     , m_duration(plainLabel({}))
 {
     const BenchRequest usual;
-    for (const std::string& model : workspace.jobs.bundledModels)
-        addTick(*m_models, toText(model), toText(model), m_models->count() == 0);
-    for (const QString& file : settings.value("bench/models").toStringList())
-        if (QFileInfo(file).isFile())
-            addModel(file);
+    listModels(settings.value("bench/models").toStringList());
+    connect(&models, &ModelList::changed, this, [this] { listModels(valuesIn(*m_models, Qt::Checked)); });
     auto* otherModel = new QPushButton(tr("Add a model…"));
     connect(otherModel, &QPushButton::clicked, this, [this] {
         for (const QString& file :
@@ -173,6 +172,16 @@ QLayout* BenchForm::numberBoxes(const char* name, const std::vector<int>& number
     return grid;
 }
 
+void BenchForm::listModels(const QStringList& ticked)
+{
+    m_models->clear();
+    for (const ListedModel& model : m_modelList.models())
+        addTick(*m_models, model.title, model.id, ticked.contains(model.id));
+    if (m_models->count() > 0 && valuesIn(*m_models, Qt::Checked).isEmpty())
+        m_models->item(0)->setCheckState(Qt::Checked);
+    showState();
+}
+
 void BenchForm::listEngines()
 {
     const QStringList unticked =
@@ -202,8 +211,8 @@ void BenchForm::showEvent(QShowEvent* /*event*/)
 
 void BenchForm::addModel(const QString& file)
 {
-    if (!(valuesIn(*m_models, Qt::Checked) + valuesIn(*m_models, Qt::Unchecked)).contains(file))
-        addTick(*m_models, QFileInfo(file).fileName(), file, true);
+    const QString id = m_modelList.add(file);
+    listModels(valuesIn(*m_models, Qt::Checked) << id);
 }
 
 void BenchForm::chooseLabels(const QString& source)

@@ -15,12 +15,14 @@ class QSpinBox;
 
 namespace weedscope::ui {
 
+class ModelList;
+
 /// What to measure, and the buttons that do it. The choices are remembered from one bench to the next.
 class BenchForm : public QWidget {
     Q_OBJECT
 
 public:
-    BenchForm(Workspace& workspace, QSettings& settings);
+    BenchForm(Workspace& workspace, ModelList& models, QSettings& settings);
 
     [[nodiscard]] BenchRequest request() const;
     void addModel(const QString& file);
@@ -32,6 +34,7 @@ protected:
 private:
     QLayout* numberBoxes(const char* name, const std::vector<int>& numbers, const std::vector<int>& usual,
                          QList<QCheckBox*>& boxes);
+    void listModels(const QStringList& ticked);
     void listEngines();
     void askForLabels();
     void remember() const;
@@ -39,6 +42,7 @@ private:
     void showState();
 
     Workspace& m_workspace;
+    ModelList& m_modelList;
     QSettings& m_settings;
     QListWidget* m_engines;
     QListWidget* m_models;

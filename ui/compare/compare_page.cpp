@@ -22,7 +22,7 @@
 
 namespace weedscope::ui {
 
-ComparePage::ComparePage(Workspace& workspace, QSettings& settings)
+ComparePage::ComparePage(Workspace& workspace, ModelList& models, QSettings& settings)
     : m_workspace(workspace)
     , m_settings(settings)
     , m_benches(narrowCombo("benches"))
@@ -51,7 +51,7 @@ ComparePage::ComparePage(Workspace& workspace, QSettings& settings)
     results->addLayout(makeTopRow());
     results->addWidget(rows, 1);
     results->addWidget(m_note);
-    auto* form = new BenchForm(workspace, settings);
+    auto* form = new BenchForm(workspace, models, settings);
     form->layout()->setContentsMargins(0, 0, 6, 0);
     form->setFixedWidth(std::max(form->minimumSizeHint().width(), 17 * fontMetrics().height()));
     auto* layout = new QHBoxLayout(this);

@@ -12,6 +12,7 @@ class QSettings;
 namespace weedscope::ui {
 
 class ChartPane;
+class ModelList;
 class ResultsTable;
 
 /// The bench's form, beside its results as two charts and a table.
@@ -19,7 +20,7 @@ class ComparePage : public QWidget {
     Q_OBJECT
 
 public:
-    ComparePage(Workspace& workspace, QSettings& settings);
+    ComparePage(Workspace& workspace, ModelList& models, QSettings& settings);
 
     [[nodiscard]] const Comparison& comparison() const { return m_comparison; }
 

@@ -1,5 +1,6 @@
 #include "ui/evaluate/evaluate_page.h"
 
+#include "ui/evaluate/reliability_pane.h"
 #include "ui/evaluate/run_score.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/labels.h"
@@ -14,6 +15,7 @@ EvaluatePage::EvaluatePage(Workspace& workspace, const QList<QAction*>& importLa
     , m_truth(new QComboBox)
     , m_shares(new QComboBox)
     , m_noTruth(new QWidget)
+    , m_reliability(new ReliabilityPane(workspace.session))
 {
     m_truth->addItems(
         {tr("Against reviews and imported labels"), tr("Against reviews"), tr("Against imported labels")});
@@ -51,6 +53,7 @@ EvaluatePage::EvaluatePage(Workspace& workspace, const QList<QAction*>& importLa
                     Q_EMIT photosWanted();
                 });
     }
+    sides->addWidget(m_reliability);
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(choices);
     layout->addLayout(sides, 1);
@@ -75,6 +78,8 @@ void EvaluatePage::refresh()
     const std::vector<Evaluation> evaluations = evaluate(survey, m_workspace.records.filter().scope, truth());
     const bool hasTruth = evaluations[0].confusion.accuracy().whole > 0;
     m_noTruth->setVisible(!hasTruth);
+    m_reliability->setVisible(hasTruth && evaluations.size() == 1);
+    m_reliability->setEvaluation(evaluations[0]);
     for (std::size_t side = 0; side < m_scores.size(); ++side) {
         m_scores[side]->setVisible(hasTruth && side < evaluations.size());
         if (const RunId run = side == 0 ? survey.runPair().shown : survey.runPair().compared;

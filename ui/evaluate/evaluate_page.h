@@ -10,9 +10,10 @@ class QComboBox;
 
 namespace weedscope::ui {
 
+class ReliabilityPane;
 class RunScore;
 
-/// How right the shown run is, and beside it the compared one.
+/// How right the shown run is, and beside it the compared one or else its reliability.
 class EvaluatePage : public QWidget {
     Q_OBJECT
 
@@ -34,6 +35,7 @@ private:
     QComboBox* m_truth;
     QComboBox* m_shares;
     QWidget* m_noTruth;
+    ReliabilityPane* m_reliability;
     std::array<RunScore*, 2> m_scores{};
 };
 

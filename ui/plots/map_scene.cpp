@@ -12,6 +12,8 @@
 namespace weedscope::ui {
 namespace {
 
+constexpr QRgb unsureColour = 0xFF808080;
+
 struct Words {
     Q_DECLARE_TR_FUNCTIONS(MapScene)
 };
@@ -33,8 +35,9 @@ void addMarks(const Survey& survey, const Records& records, MapScene& scene)
     for (const RecordRef ref : records) {
         if (const std::optional<Patch> patch = survey.patch(ref)) {
             const Record& record = survey.record(ref);
-            scene.marks.push_back({*patch, colours[record.label()], survey.isUnsure(record),
-                                   survey.species()[record.label()].isWeed, ref});
+            const bool unsure = survey.isUnsure(record);
+            scene.marks.push_back({*patch, unsure ? unsureColour : colours[record.label()], unsure,
+                                   unsure || survey.species()[record.label()].isWeed, ref});
             scene.extent.include(patch->centre);
             located.push_back(ref);
         }
@@ -47,7 +50,7 @@ void addMarks(const Survey& survey, const Records& records, MapScene& scene)
             scene.legend.push_back({Words::tr("%2 (%L1)").arg(total.records).arg(toQt(survey.nameOf(total.species))),
                                     colours[total.species]});
     if (summary.unsure > 0)
-        scene.legend.push_back({Words::tr("Hollow: unsure"), Qt::gray, true});
+        scene.legend.push_back({Words::tr("Unsure (%L1)").arg(summary.unsure), unsureColour, true});
     if (located.empty())
         scene.problem = Words::tr("None of these photos has a position. A GPX track can give them one.");
 }

@@ -30,6 +30,7 @@ struct MapScene {
         Patch patch;
         QRgb colour = 0;
         bool unsure = false;
+        /// Or unsure, and so perhaps one.
         bool weed = false;
         RecordRef record;
     };

@@ -52,17 +52,21 @@ void writePicture(const std::filesystem::path& file, const QImage& picture)
     writeStream(file, [&](std::ostream& out) { out.write(bytes.data().constData(), bytes.data().size()); });
 }
 
+void checkPlotName(const std::filesystem::path& file)
+{
+    if (const std::string extension = caseFolded(file.extension().native()); extension != ".png" && extension != ".pdf")
+        throw FileError(file, "a plot's name must end in .png or .pdf");
+}
+
 void writePlot(const std::filesystem::path& file, const Plot& plot, QSize size)
 {
+    checkPlotName(file);
     const QRectF frame = QRectF({}, size).adjusted(12, 12, -12, -12);
-    const std::string extension = caseFolded(file.extension().native());
-    if (extension == ".pdf") {
+    if (caseFolded(file.extension().native()) == ".pdf") {
         writePdf(file, toText(file.stem()), QPageSize(QSizeF(size) / 96, QPageSize::Inch, {}, QPageSize::ExactMatch),
                  [&](QPainter& painter, const auto& /*newPage*/) { plot(painter, frame, {}); });
         return;
     }
-    if (extension != ".png")
-        throw FileError(file, "a plot's name must end in .png or .pdf");
     constexpr int sharpness = 3;
     QImage picture(size * sharpness, QImage::Format_RGB32);
     picture.fill(Qt::white);

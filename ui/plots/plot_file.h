@@ -16,6 +16,9 @@ void writePdf(const std::filesystem::path& file, const QString& title, const QPa
 /// JPEG or PNG, by the extension. Throws FileError.
 void writePicture(const std::filesystem::path& file, const QImage& picture);
 
+/// Throws FileError unless it ends in .png or .pdf.
+void checkPlotName(const std::filesystem::path& file);
+
 /// On white, as a PDF if the file's name says so and otherwise as a PNG at 288 dpi.
 void writePlot(const std::filesystem::path& file, const Plot& plot, QSize size);
 

@@ -7,8 +7,10 @@ namespace weedscope::ui {
 SpeciesPlot::SpeciesPlot(const Survey& survey, const Summary& summary)
 {
     for (const SpeciesTotal& total : summary.species)
-        bars.push_back({total.species, toQt(survey.nameOf(total.species)), colourOf(survey, total.species),
-                        total.records, total.unsure});
+        bars.push_back(
+            {total.species, toQt(survey.nameOf(total.species)), colourOf(survey, total.species), total.records});
+    if (summary.unsure > 0)
+        bars.push_back({noSpecies, QCoreApplication::translate("Plots", "Unsure"), {}, summary.unsure});
 }
 
 void SpeciesPlot::operator()(QPainter& painter, const QRectF& frame, const Ink& ink) const
@@ -29,18 +31,13 @@ void SpeciesPlot::operator()(QPainter& painter, const QRectF& frame, const Ink& 
         if (bar.chosen)
             painter.fillRect(row, ink.line());
         painter.setOpacity(anyChosen && !bar.chosen ? 0.5 : 1);
-        if (numbered && key <= 9)
+        if (numbered && key <= 9 && bar.species != noSpecies)
             drawLine(painter, row.adjusted(2, 0, 0, 0), QString::number(key++), ink.muted());
         drawLine(painter, {row.left() + keyWidth, row.top(), nameWidth, row.height()}, bar.name, ink.text);
         drawLine(painter, row.adjusted(0, 0, -2, 0), QLocale().toString(qint64{bar.records}), ink.text, Qt::AlignRight);
-        const QRectF track = row.adjusted(keyWidth + nameWidth, row.height() * 0.2, -countWidth, -row.height() * 0.2);
-        const auto part = [&](std::int64_t count) {
-            return QRectF(track.topLeft(),
-                          QSizeF(std::max(3.0, track.width() * static_cast<double>(count) / static_cast<double>(most)),
-                                 track.height()));
-        };
-        drawSwatch(painter, part(bar.records), mixed(ink.paper, bar.colour, 0.35), ink);
-        drawSwatch(painter, part(bar.records - bar.unsure), bar.colour, ink);
+        QRectF track = row.adjusted(keyWidth + nameWidth, row.height() * 0.2, -countWidth, -row.height() * 0.2);
+        track.setWidth(std::max(3.0, track.width() * static_cast<double>(bar.records) / static_cast<double>(most)));
+        drawSwatch(painter, track, bar.species == noSpecies ? ink.paper : bar.colour, ink);
         row.translate(0, row.height());
     }
 }

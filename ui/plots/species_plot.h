@@ -5,14 +5,14 @@
 
 namespace weedscope::ui {
 
-/// A bar for each species, of equal heights. The pale end of a bar is its unsure records.
+/// A bar for each species, and a hollow one for the unsure if there are any; all of equal heights.
 struct SpeciesPlot {
     struct Bar {
+        /// None for the unsure.
         SpeciesId species = noSpecies;
         QString name;
         QColor colour;
         std::int64_t records = 0;
-        std::int64_t unsure = 0;
         /// The others are dimmed if there is one.
         bool chosen = false;
     };

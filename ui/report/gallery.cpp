@@ -59,10 +59,9 @@ public:
         }
     }
 
-    void addSpecies(Records records, std::size_t most)
+    void addGroup(const QString& name, Records records, std::size_t most)
     {
         const std::size_t all = records.size();
-        const QString name = toQt(m_survey.nameOf(m_survey.record(records[0]).label()));
         std::ranges::stable_sort(records, std::greater(), [&](RecordRef ref) {
             return std::pair(m_survey.record(ref).isReviewed(), m_survey.record(ref).confidence);
         });
@@ -122,11 +121,13 @@ private:
                 drawLine(painter, card, tr("Photo not available"), Ink().muted(), Qt::AlignHCenter);
             else
                 painter.drawImage(fitted(picture.size(), card), picture);
-            painter.fillRect(QRectF(card.left(), card.bottom(), cardWidth, 4), colourOf(m_survey, record.label()));
+            const bool unsure = m_survey.isUnsure(record);
+            painter.fillRect(QRectF(card.left(), card.bottom(), cardWidth, 4),
+                             unsure ? Ink().line() : colourOf(m_survey, record.label()));
             const auto row = [&](int number) {
                 return QRectF(card.left(), card.bottom() + 7 + number * line, cardWidth, line);
             };
-            const QString source = m_survey.isUnsure(record) ? tr("Model, unsure: %1") : tr("Model: %1");
+            const QString source = unsure ? tr("Model, unsure: %1") : tr("Model: %1");
             drawLine(painter, row(1),
                      record.isReviewed() ? tr("Reviewed") : source.arg(confidenceText(record.confidence)), Ink().text);
             drawLine(painter, row(2), nameOf(ref), Ink().muted(), Qt::AlignLeft, Qt::ElideLeft);
@@ -134,7 +135,8 @@ private:
                              painter.fontMetrics().elidedText(toQt(record.note).simplified(), Qt::ElideRight,
                                                               static_cast<int>(2.4 * cardWidth)));
             painter.setFont(scaled(font, 0.8, true));
-            drawLine(painter, row(0), toQt(m_survey.nameOf(record.label())), Ink().text);
+            const QString name = toQt(m_survey.nameOf(record.label()));
+            drawLine(painter, row(0), unsure ? tr("Perhaps %1").arg(name) : name, Ink().text);
             card.translate(cardWidth + gap, 0);
         }
     }
@@ -157,11 +159,14 @@ std::vector<Failure> addGallery(Pages& pages, const Survey& survey, const Record
     Gallery gallery(pages, survey, progress);
     gallery.addFrames(records);
     std::vector<Records> bySpecies(survey.species().size());
+    Records unsure;
     for (const RecordRef ref : records)
-        bySpecies[survey.record(ref).label()].push_back(ref);
+        (survey.isUnsure(survey.record(ref)) ? unsure : bySpecies[survey.record(ref).label()]).push_back(ref);
     for (const SpeciesId species : listedSpecies(survey))
         if (!bySpecies[species].empty())
-            gallery.addSpecies(std::move(bySpecies[species]), most);
+            gallery.addGroup(toQt(survey.nameOf(species)), std::move(bySpecies[species]), most);
+    if (!unsure.empty())
+        gallery.addGroup(Gallery::tr("Unsure"), std::move(unsure), most);
     return gallery.failures;
 }
 

@@ -3,6 +3,7 @@
 #include "ui/plots/map_plot.h"
 #include "ui/plots/matrix_plot.h"
 #include "ui/plots/plot_file.h"
+#include "ui/plots/reliability_plot.h"
 #include "ui/plots/species_plot.h"
 #include "ui/report/comparison_section.h"
 #include "ui/report/gallery.h"
@@ -68,15 +69,22 @@ public:
         std::erase_if(found.species, [](const SpeciesTotal& total) { return total.records == 0; });
         m_pages.heading(tr("Species"), 100);
         addRow({tr("Species"), tr("Scientific name"), m_summary.tiles > 0 ? tr("Labels") : tr("Photos"), tr("Reviewed"),
-                tr("Unsure"), tr("Cover")},
+                tr("Cover")},
                {});
         for (const SpeciesTotal& total : found.species) {
             const Species& species = m_survey.species()[total.species];
             addRow({toQt(species.name),
                     species.isWeed || !species.taxon.empty() ? toQt(species.taxon) : tr("not a weed"),
-                    number(total.records), number(total.reviewed), number(total.unsure), percentText(total.cover)},
+                    number(total.records), number(total.reviewed), percentText(total.cover)},
                    colourOf(m_survey, total.species));
         }
+        if (m_summary.unsure > 0)
+            addRow({tr("Unsure"),
+                    tr("not counted as any species"),
+                    number(m_summary.unsure),
+                    {},
+                    percentText(m_summary.unsureCover)},
+                   Ink().paper);
         m_pages.skip(16);
         std::ranges::stable_sort(found.species, std::greater(), &SpeciesTotal::records);
         found.species.resize(std::min<std::size_t>(found.species.size(), 20));
@@ -84,10 +92,8 @@ public:
         const QRectF place = m_pages.take(22.0 * static_cast<double>(plot.bars.size()));
         plot(m_pages.painter(), place, {});
         m_pages.skip(6);
-        m_pages.paragraph(
-            tr("The pale end of a bar is unsure. Cover is the share of the photos, or of their tiles or boxes, "
-               "that show a species, without the unsure ones."),
-            Ink().muted(), 0.92);
+        m_pages.paragraph(tr("Cover is the share of the photos, or of their tiles or boxes, that show a species."),
+                          Ink().muted(), 0.92);
     }
 
     void addMethod() const
@@ -165,12 +171,24 @@ public:
                          figure(confusion.falseAlarms(evaluation.isWeed), tr("of other plants taken for weeds"))});
         const QRectF place = m_pages.take(height);
         plot(m_pages.painter(), place, {});
+        addReliability(evaluation);
     }
 
 private:
-    void addRow(const std::array<QString, 6>& cells, const QColor& colour) const
+    void addReliability(const Evaluation& evaluation) const
     {
-        constexpr std::array<double, 7> edges = {18, 190, 390, 460, 535, 605, Pages::width};
+        constexpr QSizeF size(380, 330);
+        m_pages.heading(tr("Reliability of its confidence"), size.height() + 70);
+        m_pages.paragraph(tr("The model was unsure of %1 of those answers, and %2 of the rest are right. %3")
+                              .arg(percentText(evaluation.unsure().value()), percentText(evaluation.sure.value()),
+                                   ReliabilityPlot::explanation()));
+        const QRectF place(m_pages.take(size.height()).topLeft(), size);
+        ReliabilityPlot(evaluation.reliability, evaluation.unsureBelow)(m_pages.painter(), place, {});
+    }
+
+    void addRow(const std::array<QString, 5>& cells, const QColor& colour) const
+    {
+        constexpr std::array<double, 6> edges = {18, 220, 460, 535, 605, Pages::width};
         const QRectF row = m_pages.take(22);
         QPainter& painter = m_pages.painter();
         const PainterState state(painter);

@@ -41,6 +41,7 @@ PhotoPanel::PhotoPanel(Workspace& workspace)
 
     m_verdict->setObjectName("verdict");
     m_facts->setObjectName("facts");
+    m_bars->setObjectName("probabilities");
     m_facts->setTextInteractionFlags(Qt::TextSelectableByMouse);
     auto* buttons = new QHBoxLayout;
     for (QAction* action : {zoom, m_heat, m_tiles}) {
@@ -131,11 +132,16 @@ void PhotoPanel::showProbabilities()
                 scoresOf(*m_workspace.session.project(), photo.run, photo.id, survey.record(*m_record).box);
             if (scores.size() != run.classes.size())
                 return;
+            double stranger = 1;
             for (auto name = run.classes.begin(); const double probability : probabilities(scores, run.calibration)) {
                 const SpeciesId species = survey.findSpecies(*name);
                 bars.push_back(
                     {toQt(*name++), species == noSpecies ? Qt::gray : colourOf(survey, species), probability});
+                stranger -= probability;
             }
+            if (run.calibration.strangerScore)
+                bars.push_back(
+                    {tr("Unlike the training photos"), palette().color(QPalette::Text), std::max(0.0, stranger)});
         });
     }
     m_bars->setBars(std::move(bars));

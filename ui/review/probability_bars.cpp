@@ -25,7 +25,7 @@ void ProbabilityBars::paintEvent(QPaintEvent* /*event*/)
     QPainter painter(this);
     int nameWidth = 0;
     for (const Bar& bar : m_bars)
-        nameWidth = std::min(width() / 2, std::max(nameWidth, fontMetrics().horizontalAdvance(bar.name) + 1));
+        nameWidth = std::min(width() * 3 / 5, std::max(nameWidth, fontMetrics().horizontalAdvance(bar.name) + 1));
     const int figureWidth = fontMetrics().horizontalAdvance(confidenceText(1));
     QRect row(0, 0, width(), rowHeight());
     for (const Bar& bar : m_bars) {

@@ -100,7 +100,6 @@ struct RunListener {
 
 /// All are called off the GUI thread, and throw if nothing can be done.
 struct Jobs {
-    std::vector<std::string> bundledModels;
     /// Returns what the user should know.
     std::function<std::vector<std::string>(const RunRequest&, const RunListener&, const std::stop_token&)> classify;
     std::function<Exported(const Project&, const Survey&, const ExportRequest&, const Progress&)> exportSurvey;

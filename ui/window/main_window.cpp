@@ -12,7 +12,9 @@
 #include "ui/live/source_actions.h"
 #include "ui/map/map_page.h"
 #include "ui/review/review_page.h"
+#include "ui/session/model_list.h"
 #include "ui/session/paths.h"
+#include "ui/train/train_page.h"
 #include "ui/window/application.h"
 #include "ui/window/file_actions.h"
 #include "ui/window/notices.h"
@@ -40,14 +42,15 @@
 namespace weedscope::ui {
 namespace {
 
-enum Tab : std::uint8_t { ReviewTab, EvaluateTab, MapTab, CompareTab, LiveTab };
+enum Tab : std::uint8_t { ReviewTab, EvaluateTab, MapTab, CompareTab, LiveTab, TrainTab };
 
 } // namespace
 
 MainWindow::MainWindow(Workspace& workspace, QSettings& settings)
     : m_workspace(workspace)
     , m_settings(settings)
-    , m_chooser(new RunChooser(workspace.jobs.bundledModels, workspace.engines, settings))
+    , m_models(new ModelList(settings, this))
+    , m_chooser(new RunChooser(*m_models, workspace.engines, settings))
     , m_pages(new QStackedWidget)
     , m_tabs(new QTabWidget)
     , m_notices(new Notices(workspace))
@@ -62,7 +65,10 @@ MainWindow::MainWindow(Workspace& workspace, QSettings& settings)
     connect(compare, &QAction::triggered, this, [this] { turnTo(CompareTab); });
     auto* live = new QAction(style()->standardIcon(QStyle::SP_DesktopIcon), tr("Watch live"), this);
     connect(live, &QAction::triggered, this, [this] { turnTo(LiveTab); });
-    m_pages->addWidget(new WelcomePage({m_files->addFolder, m_files->addPhotos, m_files->openProject, live, compare}));
+    auto* train = new QAction(style()->standardIcon(QStyle::SP_FileDialogContentsView), tr("Train a model"), this);
+    connect(train, &QAction::triggered, this, [this] { turnTo(TrainTab); });
+    m_pages->addWidget(
+        new WelcomePage({m_files->addFolder, m_files->addPhotos, m_files->openProject, live, compare, train}));
     m_pages->addWidget(makeSurveyPages(edit, view, *menuBar()->addMenu(tr("&Review"))));
     addThemes(view);
     addRunActions(*menuBar()->addMenu(tr("R&un")));
@@ -82,9 +88,8 @@ MainWindow::MainWindow(Workspace& workspace, QSettings& settings)
     resize(QSize(1360, 820).boundedTo(screen()->availableSize() - QSize(8, 36)));
     restoreGeometry(settings.value("geometry").toByteArray());
     for (QSplitter* splitter : findChildren<QSplitter*>())
-        splitter->restoreState(settings.value(splitter->objectName()).toByteArray());
-    if (const QString model = settings.value("model").toString(); QFileInfo(model).isFile())
-        m_chooser->chooseModel(model);
+        if (!splitter->objectName().isEmpty())
+            splitter->restoreState(settings.value(splitter->objectName()).toByteArray());
 
     connect(m_files->exportSurvey, &QAction::triggered, this,
             [this] { askToExport(m_settings.value("export").toString()); });
@@ -101,7 +106,7 @@ QWidget* MainWindow::makeSurveyPages(QMenu& editMenu, QMenu& viewMenu, QMenu& re
 {
     QTabWidget* tabs = m_tabs;
     tabs->setDocumentMode(true);
-    const QStringList titles = {tr("Review"), tr("Evaluate"), tr("Map"), tr("Compare"), tr("Live")};
+    const QStringList titles = {tr("Review"), tr("Evaluate"), tr("Map"), tr("Compare"), tr("Live"), tr("Train")};
     for (int index = 0; index < titles.size(); ++index)
         viewMenu.addAction(titles[index], Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + index), this,
                            [=, this] { turnTo(index); });
@@ -114,9 +119,16 @@ QWidget* MainWindow::makeSurveyPages(QMenu& editMenu, QMenu& viewMenu, QMenu& re
     tabs->addTab(review, titles[0]);
     tabs->addTab(evaluate, titles[1]);
     tabs->addTab(m_map, titles[2]);
-    tabs->addTab(new ComparePage(m_workspace, m_settings), titles[3]);
+    tabs->addTab(new ComparePage(m_workspace, *m_models, m_settings), titles[3]);
     m_live = new LivePage(m_workspace, m_settings, [this] { return m_chooser->choice(); });
     tabs->addTab(m_live, titles[LiveTab]);
+    auto* train = new TrainPage(m_workspace.session, *m_models, m_settings);
+    tabs->addTab(train, titles[TrainTab]);
+    connect(train, &TrainPage::useWanted, this, [this](const QString& model) {
+        m_chooser->chooseModel(model);
+        Q_EMIT m_workspace.session.noted(
+            tr("The next run uses %1: add photos, or press Classify again.").arg(toText(m_chooser->choice().model)));
+    });
     connect(
         tabs, &QTabWidget::tabBarClicked, this,
         [this](int index) {
@@ -134,7 +146,7 @@ QWidget* MainWindow::makeSurveyPages(QMenu& editMenu, QMenu& viewMenu, QMenu& re
     });
 
     auto* sidebar = new Sidebar(m_workspace);
-    // The filter has no bearing on a bench, which needs the room.
+    // The filter has no bearing on the later pages, which need the room.
     connect(tabs, &QTabWidget::currentChanged, this, [this, sidebar](int index) {
         sidebar->setVisible(index < CompareTab);
         // The Live page has its own way to look.
@@ -344,8 +356,10 @@ void MainWindow::dropEvent(QDropEvent* event)
 void MainWindow::changeEvent(QEvent* event)
 {
     // Folders are moved and drives plugged in while another window is in front.
-    if (event->type() == QEvent::ActivationChange && isActiveWindow())
+    if (event->type() == QEvent::ActivationChange && isActiveWindow()) {
         m_notices->lookForMissing();
+        m_models->refresh();
+    }
     QMainWindow::changeEvent(event);
 }
 

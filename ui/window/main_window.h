@@ -13,6 +13,7 @@ namespace weedscope::ui {
 class FileActions;
 class LivePage;
 class MapPage;
+class ModelList;
 class Notices;
 class RunChooser;
 
@@ -51,6 +52,7 @@ private:
 
     Workspace& m_workspace;
     QSettings& m_settings;
+    ModelList* m_models;
     RunChooser* m_chooser;
     QStackedWidget* m_pages;
     QTabWidget* m_tabs;

@@ -3,33 +3,37 @@
 #include "ui/dialogs/boards_dialog.h"
 #include "ui/dialogs/normalisation_dialog.h"
 #include "ui/finder/look_chooser.h"
+#include "ui/session/model_list.h"
 #include "ui/session/paths.h"
+#include "ui/widgets/controls.h"
 
 #include <QAbstractItemView>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QHBoxLayout>
 #include <QLabel>
+#include <QSettings>
 #include <QStandardItemModel>
 
 namespace weedscope::ui {
 
-RunChooser::RunChooser(const std::vector<std::string>& bundledModels, EngineList& engines, QSettings& settings)
-    : m_engineList(engines)
+RunChooser::RunChooser(ModelList& models, EngineList& engines, QSettings& settings)
+    : m_modelList(models)
+    , m_engineList(engines)
     , m_settings(settings)
     , m_models(new QComboBox)
     , m_engines(new QComboBox)
     , m_look(new LookChooser)
 {
     m_models->setObjectName("models");
-    for (const std::string& name : bundledModels)
-        m_models->addItem(toText(name), toText(name));
-    m_models->addItem(tr("Other model…"));
-    m_models->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    m_model = m_models->currentData().toString();
+    m_models->setMinimumContentsLength(14);
+    m_models->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    connect(&models, &ModelList::changed, this, &RunChooser::listModels);
+    m_model = settings.value("model").toString();
+    listModels();
     connect(m_models, &QComboBox::activated, this, [this] {
         if (m_models->currentData().isValid())
-            m_model = m_models->currentData().toString();
+            chooseModel(m_models->currentData().toString());
         else
             browseForModel();
     });
@@ -62,6 +66,12 @@ RunChooser::RunChooser(const std::vector<std::string>& bundledModels, EngineList
     }
     layout->addWidget(m_look);
     setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
+}
+
+void RunChooser::listModels()
+{
+    setChoices(*m_models, m_modelList.choices() + Choices{{tr("Other model…"), {}}}, m_model);
+    m_model = m_models->currentData().toString();
 }
 
 void RunChooser::listEngines()
@@ -97,7 +107,8 @@ void RunChooser::chooseModel(const QString& nameOrFile, bool asks)
 {
     const QString model = m_models->findData(nameOrFile) >= 0 ? nameOrFile : QFileInfo(nameOrFile).absoluteFilePath();
     if (settleNormalisation(m_settings, model, asks, this))
-        m_model = model;
+        m_model = m_modelList.add(model);
+    // A file that is not there stays chosen, so that the run names it.
     if (m_models->findData(m_model) < 0)
         m_models->insertItem(m_models->count() - 1, QFileInfo(m_model).fileName(), m_model);
     m_models->setCurrentIndex(m_models->findData(m_model));

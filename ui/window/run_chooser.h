@@ -12,13 +12,14 @@ class QSettings;
 namespace weedscope::ui {
 
 class LookChooser;
+class ModelList;
 
 /// The model, the engine and the way to look for the next run.
 class RunChooser : public QWidget {
     Q_OBJECT
 
 public:
-    RunChooser(const std::vector<std::string>& bundledModels, EngineList& engines, QSettings& settings);
+    RunChooser(ModelList& models, EngineList& engines, QSettings& settings);
 
     [[nodiscard]] RunChoice choice() const;
     /// With tiles of the chosen size, even if they are not chosen.
@@ -30,9 +31,11 @@ public:
     bool chooseEngine(const QString& id);
 
 private:
+    void listModels();
     void listEngines();
     void browseForModel();
 
+    ModelList& m_modelList;
     EngineList& m_engineList;
     QSettings& m_settings;
     QComboBox* m_models;

@@ -72,7 +72,7 @@ Sidebar::Sidebar(Workspace& workspace)
     m_chart->setObjectName("chart");
     m_chart->setContentsMargins(2, 2, 2, 2);
     m_chart->setCursor(Qt::PointingHandCursor);
-    m_chart->setToolTip(tr("Click a species to see only it, with Ctrl for several. The pale end of a bar is unsure."));
+    m_chart->setToolTip(tr("Click a species to see only it, with Ctrl for several."));
     connect(m_chart, &PlotView::clicked, this, [this](const QPointF& point, Qt::KeyboardModifiers modifiers) {
         const double row = (point.y() - m_chart->plotFrame().top()) / m_chart->plotFrame().height() *
                            static_cast<double>(m_plot.bars.size());
@@ -182,10 +182,17 @@ void Sidebar::change(const std::function<void(Filter&)>& how)
 void Sidebar::toggleSpecies(SpeciesId species, bool keepOthers)
 {
     change([=](Filter& filter) {
-        if (!keepOthers && filter.species != std::vector{species})
+        const bool showedUnsure = filter.state == ReviewState::Unsure;
+        if (showedUnsure)
+            filter.state = ReviewState::Any;
+        if (species == noSpecies) {
+            filter.species.clear();
+            filter.state = showedUnsure ? ReviewState::Any : ReviewState::Unsure;
+        } else if (!keepOthers && filter.species != std::vector{species}) {
             filter.species = {species};
-        else if (std::erase(filter.species, species) == 0)
+        } else if (std::erase(filter.species, species) == 0) {
             filter.species.push_back(species);
+        }
     });
 }
 
@@ -257,7 +264,8 @@ void Sidebar::showChart()
     m_plot = {survey, summary};
     m_plot.numbered = !crowded;
     for (SpeciesPlot::Bar& bar : m_plot.bars)
-        bar.chosen = std::ranges::count(chosen, bar.species) > 0;
+        bar.chosen = bar.species == noSpecies ? others.state == ReviewState::Unsure
+                                              : std::ranges::count(chosen, bar.species) > 0;
     m_chart->setPlot(m_plot, m_plot.printSize());
     m_chart->setFixedHeight(static_cast<int>(m_plot.bars.size()) * (fontMetrics().height() + 6) + 4);
 }
