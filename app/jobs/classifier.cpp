@@ -2,8 +2,8 @@
 
 #include "app/console/installation.h"
 #include "app/console/thread_limit.h"
-#include "app/jobs/side_by_side.h"
 #include "engine/core/progress.h"
+#include "engine/core/side_by_side.h"
 #include "engine/core/text.h"
 #include "engine/engines/registry.h"
 #include "engine/imaging/tiles.h"

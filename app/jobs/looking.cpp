@@ -1,6 +1,6 @@
 #include "app/jobs/looking.h"
 
-#include "app/jobs/side_by_side.h"
+#include "engine/core/side_by_side.h"
 #include "engine/core/stopwatch.h"
 #include "engine/finder/finder.h"
 #include "engine/imaging/cutting.h"

@@ -1,7 +1,7 @@
 #include "app/jobs/mask_files.h"
 
-#include "app/jobs/side_by_side.h"
 #include "engine/core/error.h"
+#include "engine/core/side_by_side.h"
 #include "engine/core/text.h"
 #include "engine/finder/finder.h"
 

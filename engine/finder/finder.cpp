@@ -1,5 +1,6 @@
 #include "engine/finder/finder.h"
 
+#include "engine/core/side_by_side.h"
 #include "engine/finder/components.h"
 #include "engine/finder/threshold.h"
 #include "engine/imaging/boxes.h"
@@ -117,12 +118,15 @@ Finding findBoxes(const Image& picture, Size full, const FinderSettings& setting
     if (settings.ranges.empty() && settings.aboveSoil > 0)
         fitted.excessGreen = leastGreenOf(picture, settings);
     std::vector<Mask> masks = finder::threshold(picture, step, fitted);
+    std::vector<std::vector<Box>> components(masks.size());
+    sideBySide(masks.size(), [&](std::size_t i) {
+        clean(masks[i], settings);
+        components[i] = finder::componentsOf(masks[i]);
+    });
     std::vector<Box> candidates;
-    for (Mask& each : masks) {
-        clean(each, settings);
-        for (const Box box : finder::componentsOf(each))
+    for (const std::vector<Box>& boxes : components)
+        for (const Box box : boxes)
             addCandidates(box, settings, candidates);
-    }
     Finding finding = largestOf(std::move(candidates), settings);
     for (Box& box : finding.boxes)
         box = atFullScale(box, step, picture.size, full);

@@ -9,21 +9,21 @@ namespace weedscope {
 
 std::vector<PlantSighting> sightingsIn(std::span<const NamedBox> boxes, BoxKind kind, Size frame, double unsureBelow)
 {
-    const auto sortOf = [&](std::size_t place) {
+    const auto sureLabelOf = [&](std::size_t place) {
         const Prediction& prediction = boxes[place].prediction;
-        return kind == BoxKind::Found || prediction.confidence < unsureBelow ? -1 : prediction.label;
+        return prediction.confidence < unsureBelow ? -1 : prediction.label;
     };
     std::vector<PlantSighting> sightings;
     std::list<std::size_t> left(boxes.size());
     std::iota(left.begin(), left.end(), 0);
     while (!left.empty()) {
-        PlantSighting sighting{boxes[left.front()].box.within(frame), sortOf(left.front()), {left.front()}};
+        PlantSighting sighting{boxes[left.front()].box.within(frame), sureLabelOf(left.front()), {left.front()}};
         left.pop_front();
         for (std::size_t member = 0; kind == BoxKind::Fixed && member < sighting.members.size(); ++member) {
             const Box reach = grown(boxes[sighting.members[member]].box, 1);
             // Tiles come row by row, so none past the next row can touch.
             for (auto other = left.begin(); other != left.end() && boxes[*other].box.y < reach.y + reach.height;) {
-                if (sortOf(*other) != sighting.sort || areaOf(commonPartOf(reach, boxes[*other].box)) == 0) {
+                if (sureLabelOf(*other) != sighting.sureLabel || areaOf(commonPartOf(reach, boxes[*other].box)) == 0) {
                     ++other;
                     continue;
                 }

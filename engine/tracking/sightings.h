@@ -9,8 +9,8 @@ namespace weedscope {
 /// What a frame shows of one plant: a found box, or tiles that touch and have the same answer.
 struct PlantSighting {
     Box box;
-    /// Only sightings of the same sort can be the same plant. Found boxes are all of one sort.
-    int sort = 0;
+    /// -1 if it is unsure.
+    int sureLabel = -1;
     /// Places among the frame's boxes.
     std::vector<std::size_t> members;
 };

@@ -12,6 +12,8 @@ namespace {
 // A plant is forgotten once it has been missed for both of these.
 constexpr double patienceSeconds = 0.5;
 constexpr int patienceFrames = 3;
+// Found no more often than this, it may still be withdrawn.
+constexpr int fleckFrames = 2;
 // How far a plant may be from where it is expected, as a share of the frame's longer side.
 constexpr double slackShare = 0.02;
 // A plant that the frame's edge cuts says less of its species.
@@ -24,11 +26,15 @@ cv::Point2d middleOf(Box box)
 
 struct Plant {
     Followed followed;
-    int sort = 0;
+    /// Tiles are the same plant only while they have this sure label, or none.
+    int firstLabel = -1;
     Box seen = {};
     bool wasCut = true;
     double seenAt = 0;
+    int frames = 0;
+    /// Since it was seen; and of those, the frames that surely showed its place.
     int missed = 0;
+    int missedInView = 0;
     /// Since it was seen.
     cv::Point2d moved = {};
     /// Its own speed beside the ground's, in pixels a second: what is nearer to the camera moves faster.
@@ -54,6 +60,7 @@ struct Tracker::State {
     std::int64_t lastId = 0;
     double now = 0;
     Box frame = {};
+    bool motionMeasured = false;
 
     /// Moves the plants on, and returns how many pixels they may be from there.
     int advance(double seconds, const Image& picture, Size full, bool isWhole)
@@ -64,6 +71,7 @@ struct Tracker::State {
         }
         const double elapsed = std::max(0.0, seconds - std::exchange(now, seconds));
         const GroundMotion::Step step = isWhole ? GroundMotion::Step() : motion.advance(picture, full, elapsed);
+        motionMeasured = step.measured;
         for (Plant& plant : plants)
             plant.moved += step.shift + plant.drift * elapsed;
         std::erase_if(plants, [&](Plant& plant) {
@@ -81,7 +89,8 @@ struct Tracker::State {
             const Box expected = commonPartOf(plants[plant].expected(), grown(frame, slack / 2));
             for (std::size_t i = 0; i < sightings.size() && expected.width > 0; ++i) {
                 const Box box = sightings[i].box;
-                if (sightings[i].sort == plants[plant].sort && commonPartOf(grown(expected, slack), box).width > 0)
+                if ((kind == BoxKind::Found || sightings[i].sureLabel == plants[plant].firstLabel) &&
+                    commonPartOf(grown(expected, slack), box).width > 0)
                     pairs.emplace_back(cv::norm(middleOf(box) - middleOf(expected)) /
                                                (std::max(box.width, box.height) + slack) -
                                            overlapOf(box, expected),
@@ -97,10 +106,14 @@ struct Tracker::State {
                 taken[plant] = true;
             }
         }
-        // What is left over, and lies mostly where a known plant is expected, is a piece of that one.
+        // What is left over, and lies mostly where a known plant is expected, is a piece of that one; unless it is
+        // surely something else, as a weed among a crop's leaves is.
         for (const auto& [distance, i, plant] : pairs) {
             const Box box = sightings[i].box;
-            if (matches[i] < 0 &&
+            const Followed& known = plants[plant].followed;
+            const bool differs =
+                !known.unsure && sightings[i].sureLabel >= 0 && sightings[i].sureLabel != known.settled.label;
+            if (matches[i] < 0 && !differs &&
                 2 * areaOf(commonPartOf(grown(plants[plant].expected(), slack / 2), box)) > areaOf(box))
                 matches[i] = plant;
         }
@@ -121,8 +134,22 @@ struct Tracker::State {
         plant.seen = box;
         plant.wasCut = isCut;
         plant.seenAt = now;
-        plant.missed = 0;
+        ++plant.frames;
+        plant.missed = plant.missedInView = 0;
         plant.moved = {};
+    }
+
+    /// A fleck that is found once or twice, and then missed more often where it should be, was no plant.
+    void withdrawFlecks()
+    {
+        if (kind != BoxKind::Found || !motionMeasured)
+            return;
+        std::erase_if(plants, [this](Plant& plant) {
+            plant.missedInView += plant.missed > 0 && commonPartOf(plant.expected(), frame) == plant.expected() ? 1 : 0;
+            const bool isFleck = plant.frames <= fleckFrames && plant.missedInView > plant.frames;
+            countOf(plant.followed) -= isFleck ? 1 : 0;
+            return isFleck;
+        });
     }
 
     void weigh(Plant& plant, const NamedBox& named)
@@ -159,7 +186,7 @@ std::vector<Followed> Tracker::follow(double seconds, const Image& picture, Size
     for (std::size_t i = 0; i < sightings.size(); ++i) {
         if (matches[i] < 0) {
             matches[i] = static_cast<int>(state.plants.size());
-            state.plants.push_back({{++state.lastId, {}}, sightings[i].sort});
+            state.plants.push_back({{++state.lastId, {}}, sightings[i].sureLabel});
         }
         std::ranges::copy(sightings[i].members, std::back_inserter(boxesOfPlant[matches[i]]));
     }
@@ -175,6 +202,7 @@ std::vector<Followed> Tracker::follow(double seconds, const Image& picture, Size
         for (const std::size_t member : members)
             followed[member] = plant.followed;
     }
+    state.withdrawFlecks();
     return followed;
 }
 

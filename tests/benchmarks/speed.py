@@ -180,6 +180,13 @@ def measure_project(photos: list[Path], scratch: Path) -> None:
     subprocess.run([*ON_SCREEN, str(HELPERS / "large_project"), str(project)], check=True)
 
 
+def measure_finder(data: Path) -> None:
+    model = ROOT / "resources/models/deepweeds.onnx"
+    for preset, folder in (("plants", "crop-weed-masks/images"), ("signs", "gtsdb-scenes")):
+        photos = sorted((data / folder).glob("*.jpg"))
+        print(f"Finding {preset} in 4K:", output_of(HELPERS / "finder_speed", model, preset, *photos))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data", help="holds deepweeds/test")
@@ -204,6 +211,7 @@ def main() -> None:
         if not photos:
             print(f"skipped the rest: no photos in {data}/deepweeds/test")
             return
+        measure_finder(data)
         usual = folder_of(photos, 5000, scratch / "usual")
         measure_folder("5,000 JPEGs of 256 x 256", usual)
         drone = folder_of([data / "field-photos/drone/DJI_0025.JPG"], 20, scratch / "drone")

@@ -96,7 +96,7 @@ private Q_SLOTS:
         };
         const std::int64_t id = see({{plant, {0, 0.6}}, {other, {0, 0.3}}})[0].id;
         QCOMPARE(tracker.counts(), (PlantCounts{{1, 0}, 1}));
-        QVERIFY(see({{plant, {1, 0.9}}})[0].unsure);
+        QVERIFY(see({{plant, {1, 0.9}}, {other, {0, 0.3}}})[0].unsure);
         see({});
         const Followed settled = see({{other, {0, 0.3}}, {plant, {1, 0.9}}})[1];
         QCOMPARE(settled.id, id);
@@ -108,6 +108,21 @@ private Q_SLOTS:
         for (int missed = 0; missed < 30; ++missed)
             see({});
         QVERIFY(see({{plant, {1, 0.9}}})[0].id != id);
+    }
+
+    void withdrawsAFleckAndKeepsAWeedInsideACrop()
+    {
+        const NamedBox crop{{100, 50, 150, 150}, {1, 0.9}};
+        const NamedBox weed{{110, 60, 20, 20}, {0, 0.9}};
+        const Image frame = soilWith(view, {crop.box});
+        Tracker tracker(BoxKind::Found, 2);
+        tracker.follow(0, frame, view, std::array{crop, NamedBox{{350, 100, 12, 5}, {0, 0.9}}});
+        QCOMPARE(tracker.counts(), (PlantCounts{{1, 1}, 0}));
+        for (const double seconds : {0.02, 0.04})
+            tracker.follow(seconds, frame, view, std::array{crop});
+        QCOMPARE(tracker.counts(), (PlantCounts{{0, 1}, 0}));
+        QCOMPARE(tracker.follow(0.06, frame, view, std::array{crop, weed})[1].settled.label, 0);
+        QCOMPARE(tracker.counts(), (PlantCounts{{1, 1}, 0}));
     }
 
     void countsTouchingTilesAsOnePlant()
