@@ -1,15 +1,28 @@
 #include "engine/power/follower.h"
 
 #include "engine/core/stopwatch.h"
+#include "engine/power/sensor.h"
 
 #include <condition_variable>
 
 namespace weedscope {
+namespace {
+
+// Only a bench can take a wall meter's figures.
+std::string withoutWallMeter(std::string reason)
+{
+    for (const char* joint : {"; ", ", or "})
+        if (const std::string remedy = joint + std::string(wallMeterRemedy); reason.ends_with(remedy))
+            reason.resize(reason.size() - remedy.size());
+    return reason;
+}
+
+} // namespace
 
 PowerFollower::PowerFollower(std::shared_ptr<Meter> meter) : m_meter(std::move(meter))
 {
     const MeterListing listing = m_meter->listing();
-    m_power = {.meter = listing.name, .scope = listing.scope, .reason = listing.reason};
+    m_power = {.meter = listing.name, .scope = listing.scope, .reason = withoutWallMeter(listing.reason)};
     if (listing.reason.empty())
         m_thread = std::jthread([this](const std::stop_token& stop) { follow(stop); });
 }
@@ -33,7 +46,7 @@ void PowerFollower::follow(const std::stop_token& stop)
         });
         const std::scoped_lock lock(m_mutex);
         m_power.watts = sampled.watts;
-        m_power.reason = sampled.reason;
+        m_power.reason = withoutWallMeter(sampled.reason);
         if (sampled.watts) {
             const double ms = watch.elapsedMs();
             millijoules += *sampled.watts * ms;

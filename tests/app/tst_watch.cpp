@@ -109,11 +109,11 @@ private Q_SLOTS:
         QCOMPARE(linesOf(some.out).size(), 3U);
         VERIFY_CONTAINS(some.err, "absent.mp4");
         VERIFY_CONTAINS(some.err, "broken.mp4: no frames");
-        for (const auto& [arguments, reason] :
-             std::vector<std::pair<Arguments, std::string>>{{{broken}, "broken.mp4"},
-                                                            {{m_film, "--seconds", "nan"}, "not a number"},
-                                                            {{m_film, "--save-video", m_film}, "there already"},
-                                                            {{m_film, "--whole", "--positions", "gpsd"}, "not live"}}) {
+        for (const auto& [arguments, reason] : std::vector<std::pair<Arguments, std::string>>{
+                 {{broken}, "broken.mp4"},
+                 {{m_film, "--seconds", "nan"}, "not a number"},
+                 {{m_film, "--save-video", m_film}, "there already"},
+                 {{m_film, "--whole", "--positions", m_scratch.write("drive.nmea", "")}, "not live"}}) {
             const Finished none = run(watching(arguments));
             QCOMPARE(none.code, 2);
             VERIFY_CONTAINS(none.err, reason);

@@ -38,7 +38,7 @@ LookChooser::LookChooser(Subject subject)
     m_tune->setObjectName(subject == Subject::Photos ? "tuneFinder" : "liveTune");
     m_tune->setToolTip(subject == Subject::Photos
                            ? tr("Change the finder's thresholds while looking at the mask of the selected photo")
-                           : tr("Change the finder's thresholds while looking at the mask of the first feed"));
+                           : tr("Change the finder's thresholds while looking at the mask of the first feed in view"));
     m_tileSide->setKeyboardTracking(subject == Subject::Photos);
     connect(m_tileSide, &QSpinBox::valueChanged, this, &LookChooser::chosen);
     connect(m_ways, &QComboBox::currentIndexChanged, this, &LookChooser::showChoice);

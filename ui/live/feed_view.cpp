@@ -34,12 +34,19 @@ FeedView::FeedView(int feed, const SourceAddress& source)
     name->setToolTip(Qt::convertFromPlainText(address));
     name->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_state->setObjectName(QString("feedState%1").arg(feed + 1));
-    auto* remove = new QToolButton;
-    remove->setObjectName(QString("removeFeed%1").arg(feed + 1));
-    remove->setIcon(style()->standardIcon(QStyle::SP_TitleBarCloseButton));
-    remove->setAutoRaise(true);
-    remove->setToolTip(tr("Remove feed %1").arg(feed + 1));
-    remove->setAccessibleName(remove->toolTip());
+    const auto button = [&](const char* id, QStyle::StandardPixmap icon, const QString& text) {
+        auto* made = new QToolButton;
+        made->setObjectName(id + QString::number(feed + 1));
+        made->setIcon(style()->standardIcon(icon));
+        made->setAutoRaise(true);
+        made->setToolTip(text.arg(feed + 1));
+        made->setAccessibleName(made->toolTip());
+        return made;
+    };
+    QToolButton* enlarge = button("enlargeFeed", QStyle::SP_TitleBarMaxButton, tr("Show feed %1 alone"));
+    QToolButton* remove = button("removeFeed", QStyle::SP_TitleBarCloseButton, tr("Remove feed %1"));
+    enlarge->setCheckable(true);
+    connect(enlarge, &QToolButton::toggled, this, &FeedView::enlarged);
     connect(remove, &QToolButton::clicked, this, &FeedView::removalWanted);
 
     auto* row = new QHBoxLayout(m_heading);
@@ -49,6 +56,7 @@ FeedView::FeedView(int feed, const SourceAddress& source)
         label->setWordWrap(false);
         row->addWidget(label, label == name ? 1 : 0);
     }
+    row->addWidget(enlarge);
     row->addWidget(remove);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});

@@ -28,6 +28,8 @@ public:
 
 Q_SIGNALS:
     void removalWanted();
+    /// To be shown alone, or no longer.
+    void enlarged(bool on);
 
 protected:
     void paintEvent(QPaintEvent* event) override;

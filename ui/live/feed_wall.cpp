@@ -49,12 +49,17 @@ void FeedWall::setSources(const std::vector<SourceAddress>& sources)
         FeedView* view = m_views.emplace_back(new FeedView(feed, sources[feed]));
         static_cast<QGridLayout*>(layout())->addWidget(view, feed / 2, feed % 2);
         connect(view, &FeedView::removalWanted, this, [this, feed] { Q_EMIT removalWanted(feed); });
+        connect(view, &FeedView::enlarged, this, [this, view](bool on) {
+            for (FeedView* other : m_views)
+                other->setVisible(!on || other == view);
+        });
     }
 }
 
 SharedFrame FeedWall::firstFrame() const
 {
-    const auto view = std::ranges::find_if(m_views, [](const FeedView* each) { return each->frame() != nullptr; });
+    const auto view =
+        std::ranges::find_if(m_views, [](const FeedView* each) { return each->isVisible() && each->frame(); });
     return view == m_views.end() ? nullptr : (*view)->frame();
 }
 
@@ -73,7 +78,7 @@ void FeedWall::showNewFrames()
     if (m_previews.isBusy())
         return;
     for (int feed = 0; feed < std::ssize(m_views); ++feed) {
-        const SharedFrame frame = m_watcher.takeFrame(feed);
+        const SharedFrame frame = m_views[feed]->isVisible() ? m_watcher.takeFrame(feed) : nullptr;
         if (!frame)
             continue;
         m_previews.add({}, [this, frame, view = QPointer(m_views[feed]), room = m_views[feed]->pictureRoom(),

@@ -17,7 +17,7 @@ public:
     explicit FeedWall(Watcher& watcher);
 
     void setSources(const std::vector<SourceAddress>& sources);
-    /// The first feed's that has one; or null.
+    /// Of the first feed in view that has one; or null.
     [[nodiscard]] SharedFrame firstFrame() const;
 
 Q_SIGNALS:

@@ -89,8 +89,10 @@ LivePage::LivePage(Workspace& workspace, QSettings& settings, std::function<RunC
     connect(m_outputs, &OutputPanel::changed, this, &LivePage::revise);
     connect(&m_watcher, &Watcher::reported, this, &LivePage::showStatus);
     connect(&m_watcher, &Watcher::busyChanged, this, [this] {
-        if (!m_watcher.isBusy() && std::exchange(m_watched, std::nullopt))
+        if (!m_watcher.isBusy() && std::exchange(m_watched, std::nullopt)) {
             m_outputs->endWatch();
+            Q_EMIT m_workspace.session.noted(tr("The watch has ended. Frames named: %L1.").arg(m_frames));
+        }
         showState();
     });
     restoreSources();
@@ -179,6 +181,8 @@ void LivePage::start()
         m_outputs->endWatch();
     m_watched = request();
     m_progress->reset();
+    m_frames = 0;
+    Q_EMIT m_workspace.session.noted({});
     m_watcher.start(*m_watched);
 }
 
@@ -204,6 +208,7 @@ void LivePage::revise()
 
 void LivePage::showStatus(const WatchStatus& status)
 {
+    m_frames = status.whole.frames;
     const auto [done, total] = status.progress(m_watched->every);
     m_progress->setMaximum(static_cast<int>(total > 0 ? std::max(done, total) : 0));
     m_progress->setValue(static_cast<int>(done));

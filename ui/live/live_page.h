@@ -53,6 +53,7 @@ private:
     std::vector<SourceAddress> m_sources;
     /// Of the watch that is under way, as it began.
     std::optional<WatchRequest> m_watched;
+    std::int64_t m_frames = 0;
     SourceActions* m_actions;
     QPushButton* m_start;
     LookBar* m_look;

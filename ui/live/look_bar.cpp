@@ -89,8 +89,9 @@ void LookBar::setHasFiles(bool hasFiles)
 
 void LookBar::remember()
 {
+    const std::string finder = m_look->finder();
     m_settings.setValue("live/tile", m_look->tileSide());
-    m_settings.setValue("live/finder", toQt(m_look->finder()));
+    m_settings.setValue("live/finder", toQt(finder.empty() ? finder : shortFinderText(parseFinder(finder))));
     m_settings.setValue("live/threshold", m_threshold->value());
 }
 

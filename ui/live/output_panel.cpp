@@ -197,7 +197,7 @@ void OutputPanel::endWatch()
 
 void OutputPanel::showRecording(const RecordingStatus& recording)
 {
-    QString text = tr("Detections: %L1. Frames: %L2. On disk: %L3 MB.")
+    QString text = tr("Kept: %L1. Frames: %L2. Disk: %L3 MB.")
                        .arg(recording.detections)
                        .arg(recording.frames)
                        .arg(static_cast<double>(recording.bytes) / 1e6, 0, 'f', 1);

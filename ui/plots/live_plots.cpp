@@ -8,6 +8,10 @@
 namespace weedscope::ui {
 namespace {
 
+// A plot spans this much at first, and grows.
+constexpr double shortestSeconds = 10;
+constexpr double longestSeconds = 60;
+
 /// Returns the room that is left under it.
 QRectF drawHeading(QPainter& painter, const QRectF& frame, const QString& title, const QString& reading, const Ink& ink)
 {
@@ -37,7 +41,7 @@ double ceilingOver(double value)
 void RollingSeries::add(double seconds, std::optional<double> value)
 {
     m_points.push_back({seconds, value});
-    while (m_points.front().seconds < seconds - rollingSeconds)
+    while (m_points.front().seconds < seconds - longestSeconds)
         m_points.pop_front();
 }
 
@@ -46,7 +50,7 @@ void drawRolling(QPainter& painter, const QRectF& frame, const RollingPlot& plot
     const PainterState state(painter);
     const QRectF room = drawHeading(painter, frame, plot.title, plot.reading, ink);
     std::optional<double> highest;
-    double now = rollingSeconds;
+    double now = shortestSeconds;
     for (const RollingPlot::Line& line : plot.lines) {
         for (const auto& [seconds, value] : line.series.points()) {
             highest = std::max(highest, value);
@@ -59,6 +63,7 @@ void drawRolling(QPainter& painter, const QRectF& frame, const RollingPlot& plot
         painter.drawText(room.adjusted(6, 0, -6, 0), Qt::AlignCenter | Qt::TextWordWrap, plot.note);
         return;
     }
+    const double span = std::min(now, longestSeconds);
     const double top = ceilingOver(*highest * 1.05);
     const double line = lineHeight(painter);
     const double labelWidth = textWidth(painter, "0000");
@@ -75,13 +80,13 @@ void drawRolling(QPainter& painter, const QRectF& frame, const RollingPlot& plot
         return QString("%1:%2").arg(whole / 60).arg(whole % 60, 2, 10, QChar('0'));
     };
     const QRectF axis(area.left(), area.bottom() + 1, area.width(), line);
-    drawLine(painter, axis, clock(now - rollingSeconds), ink.muted());
+    drawLine(painter, axis, clock(now - span), ink.muted());
     drawLine(painter, axis, clock(now), ink.muted(), Qt::AlignRight);
     for (const RollingPlot::Line& each : plot.lines) {
         QPainterPath path;
         bool joined = false;
         for (const auto& [seconds, value] : each.series.points()) {
-            const QPointF point(area.right() - (now - seconds) / rollingSeconds * area.width(),
+            const QPointF point(area.right() - (now - seconds) / span * area.width(),
                                 area.bottom() - value.value_or(0) / top * area.height());
             if (joined && value)
                 path.lineTo(point);

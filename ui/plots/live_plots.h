@@ -7,8 +7,6 @@
 // The figures under the live feeds.
 namespace weedscope::ui {
 
-inline constexpr double rollingSeconds = 60;
-
 /// The last minute of one figure. A moment without a value leaves a gap.
 class RollingSeries {
 public:

@@ -3,6 +3,8 @@
 #include "ui/plots/overlays.h"
 #include "ui/plots/species_colour.h"
 
+#include <cmath>
+
 namespace weedscope::ui {
 namespace {
 
@@ -15,8 +17,8 @@ struct Tag {
 
 void drawBox(QPainter& painter, const Tag& tag)
 {
-    const double width = std::max(1.0, std::round(lineHeight(painter) / (tag.unsure ? 14 : 8)));
-    const QRectF box = tag.box.adjusted(width, width, -width, -width);
+    const double width = std::max(tag.unsure ? 1.0 : 2.0, std::round(lineHeight(painter) / (tag.unsure ? 14 : 8)));
+    const QRectF box = tag.box.adjusted(width / 2, width / 2, -width / 2, -width / 2);
     painter.setBrush(Qt::NoBrush);
     // A contrasting rim keeps every colour visible on any ground.
     QColor rim = readableOn(tag.colour);
@@ -73,8 +75,11 @@ void drawSightings(QPainter& painter, const QRectF& place, const WatchedFrame& f
     for (auto tag = tags.rbegin(); tag != tags.rend(); ++tag)
         drawBox(painter, *tag);
     std::vector<QRectF> taken;
+    // Names are some seven lines wide, and are not to hide much more than a sixth of the picture.
+    const double mostNames = std::max(1.0, place.width() * place.height() / (6 * 7 * std::pow(lineHeight(painter), 2)));
     for (const Tag& tag : tags)
-        drawName(painter, tag, place, taken);
+        if (static_cast<double>(taken.size()) < mostNames)
+            drawName(painter, tag, place, taken);
 }
 
 } // namespace weedscope::ui

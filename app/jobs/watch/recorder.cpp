@@ -9,8 +9,14 @@
 namespace weedscope {
 namespace {
 
-constexpr std::size_t queuedFrames = 8;
+constexpr std::size_t queuedFrames = 24;
 constexpr std::int64_t megabyte = 1'000'000;
+
+// Their photos wait on disk, so there is no haste.
+bool areAllFolders(const std::vector<SourceAddress>& sources)
+{
+    return std::ranges::count(sources, SourceKind::Folder, &SourceAddress::kind) == std::ssize(sources);
+}
 
 } // namespace
 
@@ -22,7 +28,7 @@ Recorder::Recorder(const ui::WatchRequest& request, Run run, const ui::WatchList
     , m_store(request.outputs.project, QDateTime::currentDateTime().toString("yyyy-MM-dd_HH-mm-ss").toStdString())
     , m_limitBytes(request.outputs.diskLimitMegabytes * megabyte)
     , m_status{.bytes = m_store.bytes()}
-    , m_work(queuedFrames, m_isLive)
+    , m_work(queuedFrames, m_isLive && !areAllFolders(m_sources))
 {
     // All that the finder finds is a detection, but a tile or a frame of bare ground is none.
     const BoxKind kind = request.choice.finder.empty() ? BoxKind::Fixed : BoxKind::Found;
@@ -63,12 +69,14 @@ ui::RecordingStatus Recorder::status() const
 Keeper::Store Recorder::storing(bool mayWait)
 {
     return [this, mayWait](const ui::SharedFrame& frame, std::vector<Answer> answers) {
-        return m_work.offer(
-            [this, frame, answers = std::move(answers)]() mutable { write(*frame, std::move(answers)); }, mayWait);
+        // Without the decoded pixels, which may be the larger part of what the queue would hold.
+        ui::WatchedFrame kept{frame->feed, frame->frame, frame->size, nullptr, frame->finder, std::move(answers)};
+        kept.position = frame->position;
+        return m_work.offer([this, kept = std::move(kept)] { write(kept); }, mayWait);
     };
 }
 
-void Recorder::write(const ui::WatchedFrame& frame, std::vector<Answer> answers)
+void Recorder::write(const ui::WatchedFrame& frame)
 {
     Capture capture{.position = frame.position, .camera = m_sources[frame.feed].name()};
     // When a file is analysed says nothing of when it was filmed.
@@ -85,15 +93,13 @@ void Recorder::write(const ui::WatchedFrame& frame, std::vector<Answer> answers)
                                 m_limitBytes / megabyte));
     }
     m_run.choice.finder = frame.finder;
-    const std::int64_t detections = std::ssize(answers);
-    const std::vector<PhotoId> photos =
-        m_store.add(m_run, fmt::format("feed{}-{:06}.jpg", frame.feed + 1, frame.frame.number), jpeg, frame.size,
-                    std::move(answers));
+    const std::vector<PhotoId> photos = m_store.add(
+        m_run, fmt::format("feed{}-{:06}.jpg", frame.feed + 1, frame.frame.number), jpeg, frame.size, frame.answers);
     if (m_listener.stored)
         m_listener.stored(m_store.project(), photos);
     const std::scoped_lock lock(m_statusMutex);
     ++m_status.frames;
-    m_status.detections += detections;
+    m_status.detections += std::ssize(frame.answers);
     m_status.bytes = m_store.bytes();
 }
 

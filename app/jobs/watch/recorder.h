@@ -12,14 +12,14 @@ public:
     /// Throws FileError if the project cannot be had.
     Recorder(const ui::WatchRequest& request, Run run, const ui::WatchListener& listener);
 
-    /// A feed's frames come in order. Only an analysis waits for the disk.
+    /// A feed's frames come in order. It waits for the disk only where no frame is live.
     void add(const ui::SharedFrame& frame);
     void finish();
     [[nodiscard]] ui::RecordingStatus status() const;
 
 private:
     [[nodiscard]] Keeper::Store storing(bool mayWait);
-    void write(const ui::WatchedFrame& frame, std::vector<Answer> answers);
+    void write(const ui::WatchedFrame& frame);
 
     const ui::WatchListener& m_listener;
     std::vector<SourceAddress> m_sources;
