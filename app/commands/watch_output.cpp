@@ -16,12 +16,17 @@ double toThousandths(double value)
     return std::round(value * 1000) / 1000;
 }
 
+std::string counted(std::int64_t count, const char* noun)
+{
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string paceText(const ui::Pace& pace)
 {
     if (pace.frames == 0)
         return "no frames";
-    return fmt::format("{} frames, {:.1f} a second, latency {:.1f} ms (p50) and {:.1f} ms (p99)", pace.frames,
-                       pace.framesPerSecond, *pace.medianMs, *pace.p99Ms);
+    return fmt::format("{}, {:.1f} a second, latency {:.1f} ms (p50) and {:.1f} ms (p99)",
+                       counted(pace.frames, "frame"), pace.framesPerSecond, *pace.medianMs, *pace.p99Ms);
 }
 
 /// Nothing for none.
@@ -179,8 +184,8 @@ std::vector<std::string> FrameLines::summaryOf(const ui::WatchStatus& status) co
     lines.push_back(powerText(status.power));
     lines.push_back("counted: " + countsText(status.counts) + mention(status.leftOut, "boxes past the finder's limit"));
     if (const auto& recording = status.recording)
-        lines.push_back(fmt::format("recorded: {} detections in {} frames; the project's frames take {:.1f} MB{}",
-                                    recording->detections, recording->frames,
+        lines.push_back(fmt::format("recorded: {} in {}; the project's frames take {:.1f} MB{}",
+                                    counted(recording->detections, "detection"), counted(recording->frames, "frame"),
                                     static_cast<double>(recording->bytes) / 1e6,
                                     mention(recording->missed, "missed while the disk was behind")));
     if (const auto& video = status.video)

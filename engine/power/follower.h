@@ -23,6 +23,8 @@ class PowerFollower {
 public:
     explicit PowerFollower(std::shared_ptr<Meter> meter);
 
+    /// Takes in the part of a second that has passed, and reads no more.
+    void finish() { m_thread = {}; }
     [[nodiscard]] FollowedPower power() const;
 
 private:

@@ -15,8 +15,12 @@ inline constexpr int filmPlantSide = 40;
 inline std::string colourModel(const Scratch& scratch)
 {
     constexpr int side = 8;
-    Layer dense{.name = "colours", .operation = Operation::Int8Convolution, .inputs = {0}, .window = {side, side}};
-    for (const std::array<std::int8_t, 3> rgb : {std::array<std::int8_t, 3>{0, 1, -1}, {-1, 0, 1}, {2, -2, 0}})
+    Layer dense;
+    dense.name = "colours";
+    dense.operation = Operation::Int8Convolution;
+    dense.inputs = {0};
+    dense.window = {side, side};
+    for (const std::array<std::int8_t, 3> rgb : {std::array<std::int8_t, 3>{0, 1, -1}, {-1, 0, 1}, {4, -4, 0}})
         for (int pixel = 0; pixel < side * side; ++pixel)
             dense.weights.insert(dense.weights.end(), rgb.begin(), rgb.end());
     dense.stage = OutputStage::identity(3);

@@ -75,6 +75,7 @@ public:
             });
             m_end.request_stop();
         }
+        m_power.finish();
         m_outputs.finish();
         tell();
         if (m_error)
