@@ -1,6 +1,7 @@
 #include "app/jobs/watch/keeper.h"
 #include "app/jobs/watch/rota.h"
 #include "app/jobs/watch/side_work.h"
+#include "app/jobs/watch/stoppable_engine.h"
 #include "app/jobs/watch/watch_job.h"
 #include "engine/imaging/decoders.h"
 #include "engine/imaging/tagging.h"
@@ -84,6 +85,28 @@ private Q_SLOTS:
             QVERIFY(last.feeds[feed].source.dropped > 0);
             QVERIFY(numbers[feed].back() >= std::ssize(numbers[feed]));
         }
+    }
+
+    void aSlowEngineIsStoppedWithinABatch()
+    {
+        struct Slow : Engine {
+            std::stop_source stop;
+            std::size_t pictures = 0;
+
+            [[nodiscard]] Device device() const override { return {}; }
+            void classify(std::span<const std::uint8_t> pixels, std::span<std::int32_t> /*scores*/) override
+            {
+                std::this_thread::sleep_for(150ms);
+                if (pictures += pixels.size(); pictures >= 2)
+                    stop.request_stop();
+            }
+            Profile profile(std::span<const std::uint8_t> /*pixels*/) override { return {}; }
+            Tensors trace(std::span<const std::uint8_t> /*picture*/) override { return {}; }
+        } slow;
+        StoppableEngine engine(slow, {{1, 1, 1}, {}}, slow.stop.get_token());
+        std::vector<std::int32_t> scores(100);
+        QCOMPARE(errorOf([&] { engine.classify(std::vector<std::uint8_t>(100), scores); }), "cancelled");
+        QCOMPARE(slow.pictures, 2U);
     }
 
     void aPlantIsKeptOnceAndWhole()

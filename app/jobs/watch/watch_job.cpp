@@ -66,6 +66,8 @@ public:
     void run()
     {
         m_listener.started(m_classifier.run());
+        if (m_engine.device().timeOrigin == Origin::Simulated)
+            m_listener.note("the engine is simulated, so these times are the simulator's and not the device's");
         {
             std::vector<std::jthread> workers;
             endOnError([&] {
