@@ -213,7 +213,8 @@ void LivePage::showStatus(const WatchStatus& status)
     m_progress->setMaximum(static_cast<int>(total > 0 ? std::max(done, total) : 0));
     m_progress->setValue(static_cast<int>(done));
     const RunChoice choice = m_choice();
-    if (choice.model != m_watched->choice.model || choice.engine != m_watched->choice.engine)
+    if (const RunChoice& used = m_watched->choice;
+        choice.model != used.model || choice.engine != used.engine || choice.normalisation != used.normalisation)
         startAgain();
 }
 
