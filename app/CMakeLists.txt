@@ -72,7 +72,7 @@ add_executable(weedscope
 )
 target_link_libraries(weedscope PRIVATE weedscope_window)
 
-add_executable(weedscope-train main/weedscope_train.cpp train/train.cpp train/training_data.cpp)
-target_link_libraries(weedscope-train PRIVATE weedscope_console weedscope_storage weedscope_training openblas)
+add_executable(weedscope-train main/weedscope_train.cpp train/assessment.cpp train/train.cpp train/train_output.cpp train/training_data.cpp)
+target_link_libraries(weedscope-train PRIVATE weedscope_console weedscope_storage weedscope_training ${CMAKE_DL_LIBS})
 
 install(TARGETS weedscope weedscope-train)

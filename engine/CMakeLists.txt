@@ -112,7 +112,7 @@ pkg_check_modules(Codecs REQUIRED IMPORTED_TARGET libjpeg libpng libtiff-4 libwe
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 # Found by name, like ONNX.
 find_path(OpenCV_INCLUDE opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
-find_path(Torch_INCLUDE torch/types.h PATH_SUFFIXES torch/csrc/api/include REQUIRED)
+
 
 add_library(weedscope_opencv INTERFACE)
 target_include_directories(weedscope_opencv SYSTEM INTERFACE ${OpenCV_INCLUDE})
@@ -167,18 +167,4 @@ add_library(weedscope_spray STATIC
 )
 target_link_libraries(weedscope_spray PUBLIC weedscope_engine PRIVATE PkgConfig::Mosquitto nlohmann_json::nlohmann_json)
 
-add_library(weedscope_torch INTERFACE)
-target_include_directories(weedscope_torch SYSTEM INTERFACE ${Torch_INCLUDE})
-target_link_libraries(weedscope_torch INTERFACE torch torch_cpu c10 glog OpenMP::OpenMP_CXX)
-
-add_library(weedscope_training STATIC
-    training/channel_passes.cpp
-    training/folding.cpp
-    training/functions.cpp
-    training/network.cpp
-    training/optimiser.cpp
-    training/photo_set.cpp
-    training/sign_products.cpp
-    training/trainer.cpp
-)
-target_link_libraries(weedscope_training PUBLIC weedscope_engine PRIVATE weedscope_torch weedscope_opencv weedscope_simd PkgConfig::Basics)
+include(training/training.cmake)

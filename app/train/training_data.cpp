@@ -1,74 +1,173 @@
 #include "app/train/training_data.h"
 
-#include "app/console/console.h"
+#include "app/train/train_output.h"
 #include "engine/core/error.h"
+#include "engine/core/text.h"
+#include "engine/core/times.h"
+#include "engine/imaging/photo_finder.h"
+#include "engine/imaging/tiles.h"
 #include "storage/labels/labelled_photos.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <mutex>
 
 namespace weedscope {
 namespace {
 
-constexpr std::size_t photoLimit = 250'000;
+namespace fs = std::filesystem;
+
+constexpr std::size_t pixelLimit = 12'288 * mebibyte;
 constexpr std::size_t classLimit = 4096;
 
-// Fills each photo's place in the set, and returns why a photo is missing from it; empty where it is there.
-std::vector<std::string> decodeAll(const std::vector<LabelledPhoto>& labelled, training::PhotoSet& photos)
+void requireRoom(const fs::path& source, std::size_t photos, int side)
 {
-    photos.pixels.resize(labelled.size() * photos.photoBytes());
-    std::vector<std::string> reasons(labelled.size());
-    console::ProgressBar progress("Reading photos", labelled.size());
-    std::mutex progressMutex;
-    tbb::parallel_for(std::size_t{0}, labelled.size(), [&](std::size_t i) {
-        try {
-            std::ranges::copy(loadPhoto(labelled[i].file, Size{photos.side, photos.side}).image.pixels,
-                              &photos.pixels[i * photos.photoBytes()]);
-        } catch (const FileError& error) {
-            reasons[i] = error.reason();
+    if (const std::size_t limit = pixelLimit / (3UL * side * side); photos > limit)
+        throw FileError(source, fmt::format("it has {} photos; at {} pixels the limit is {}", photos, side, limit));
+}
+
+// The examples are of one file, which is decoded once.
+void decodeFile(std::span<ReviewedPhoto> examples, Size size, std::uint8_t* pixels)
+{
+    const fs::path& file = examples[0].file;
+    const Photo photo = decodePhoto(file, [&](Size full) {
+        Size wanted;
+        for (const ReviewedPhoto& example : examples) {
+            const Size needed = sizeToDecode(full, example.box.within(full), size);
+            wanted = {std::max(wanted.width, needed.width), std::max(wanted.height, needed.height)};
         }
-        const std::scoped_lock lock(progressMutex);
-        progress.advance();
+        return wanted;
     });
-    return reasons;
+    for (ReviewedPhoto& example : examples) {
+        if (!example.hash.empty())
+            checkUnchanged(file, example.hash, photo.facts.hash);
+        example.hash = photo.facts.hash;
+        if (const std::string& time = photo.facts.capture.time; !example.taken)
+            example.taken = time.empty() ? training::timeInName(file.filename()) : secondsOf(time);
+        pixels = std::ranges::copy(cutOut(photo, example.box.within(photo.facts.size), size).pixels, pixels).out;
+    }
 }
 
 } // namespace
 
-TrainingData loadTrainingData(const std::filesystem::path& source, const std::filesystem::path& images, int side)
+TrainingData loadExamples(std::vector<ReviewedPhoto> examples, Size size, const TrainOptions& options)
 {
-    LabelledPhotos labelled = readLabelledPhotos(source, images);
-    if (labelled.photos.size() > photoLimit || labelled.classes.size() > classLimit)
-        throw FileError(source, fmt::format("it has {} photos of {} classes; the limits are {} and {}",
-                                            labelled.photos.size(), labelled.classes.size(), photoLimit, classLimit));
-    if (labelled.classes.size() < 2)
-        throw FileError(source,
-                        fmt::format("it has only the class '{}'; training needs at least two", labelled.classes[0]));
-
-    training::PhotoSet photos{side, {}, {}};
-    const std::vector<std::string> reasons = decodeAll(labelled.photos, photos);
-    std::vector<std::size_t> counts(labelled.classes.size());
-    for (std::size_t i = 0; i < reasons.size(); ++i) {
-        if (!reasons[i].empty()) {
-            labelled.failures.push_back({labelled.photos[i].file, reasons[i]});
+    std::vector<std::size_t> starts;
+    for (std::size_t i = 0; i <= examples.size(); ++i)
+        if (i == 0 || i == examples.size() || examples[i].file != examples[i - 1].file)
+            starts.push_back(i);
+    const std::size_t bytes = 3UL * size.width * size.height;
+    TrainingData data{{}, {}, {size.width, std::vector<std::uint8_t>(examples.size() * bytes), {}}};
+    std::vector<std::string> reasons(starts.size() - 1);
+    StageProgress progress(options, "reading", std::max<std::size_t>(1, reasons.size()));
+    tbb::parallel_for(std::size_t{0}, reasons.size(), [&](std::size_t file) {
+        try {
+            decodeFile(std::span(examples).subspan(starts[file], starts[file + 1] - starts[file]), size,
+                       &data.photos.pixels[starts[file] * bytes]);
+        } catch (const FileError& error) {
+            reasons[file] = error.reason();
+        }
+        progress.advance();
+    });
+    for (std::size_t file = 0; file < reasons.size(); ++file) {
+        if (!reasons[file].empty()) {
+            console::report({examples[starts[file]].file, reasons[file]});
+            ++data.failures;
             continue;
         }
-        if (photos.labels.size() != i)
-            std::ranges::copy(photos.photo(i), &photos.pixels[photos.labels.size() * photos.photoBytes()]);
-        ++counts[photos.labels.emplace_back(labelled.photos[i].label)];
+        for (std::size_t i = starts[file]; i < starts[file + 1]; ++i) {
+            if (data.examples.size() != i)
+                std::copy_n(&data.photos.pixels[i * bytes], bytes, &data.photos.pixels[data.examples.size() * bytes]);
+            data.photos.labels.push_back(data.examples.emplace_back(std::move(examples[i])).label);
+        }
     }
-    photos.pixels.resize(photos.labels.size() * photos.photoBytes());
-    std::ranges::for_each(labelled.failures, console::report);
+    data.photos.pixels.resize(data.examples.size() * bytes);
+    return data;
+}
+
+TrainingData loadTrainingData(const TrainOptions& options, int side)
+{
+    const fs::path source = options.data;
+    ReviewedPhotos listed;
+    std::vector<Failure> failures;
+    if (nameKey(source.extension()) == nameKey(".weedscope")) {
+        listed = readReviewedPhotos(source);
+    } else {
+        LabelledPhotos labelled = readLabelledPhotos(source, options.images);
+        listed.classes = std::move(labelled.classes);
+        for (LabelledPhoto& photo : labelled.photos)
+            listed.photos.push_back({std::move(photo.file), {}, photo.label, {}, {}});
+        failures = std::move(labelled.failures);
+    }
+    requireRoom(source, listed.photos.size(), side);
+    if (listed.classes.size() > classLimit)
+        throw FileError(source, fmt::format("it has {} classes; the limit is {}", listed.classes.size(), classLimit));
+    if (listed.classes.size() < 2)
+        throw FileError(source,
+                        fmt::format("it has only the class '{}'; training needs at least two", listed.classes[0]));
+
+    std::ranges::for_each(failures, console::report);
+    TrainingData data = loadExamples(std::move(listed.photos), {side, side}, options);
+    data.classes = std::move(listed.classes);
+    data.failures += failures.size();
+    std::vector<std::size_t> counts(data.classes.size());
+    for (const int label : data.photos.labels)
+        ++counts[label];
     if (const auto fewest = std::ranges::min_element(counts); *fewest < 2)
         throw FileError(
             source,
             fmt::format(
                 "the class '{}' needs at least two readable photos, one to learn from and one to check; it has {}",
-                labelled.classes[fewest - counts.begin()], *fewest));
-    return {std::move(labelled.classes), std::move(photos), labelled.failures.size()};
+                data.classes[fewest - counts.begin()], *fewest));
+    return data;
+}
+
+TrainingData loadStrangers(const TrainOptions& options, int side)
+{
+    if (options.strangers.empty())
+        return {};
+    std::vector<ReviewedPhoto> examples;
+    for (PhotoFinder finder({options.strangers}); const std::optional<FoundPhoto> found = finder.next();) {
+        if (const auto* failure = std::get_if<Failure>(&*found))
+            throw FileError(failure->file, failure->reason);
+        examples.push_back({std::get<fs::path>(*found), {}, 0, {}, {}});
+    }
+    requireRoom(options.strangers, examples.size(), side);
+    TrainingData data = loadExamples(std::move(examples), {side, side}, options);
+    if (data.examples.empty())
+        throw FileError(options.strangers, "it has no readable picture");
+    return data;
+}
+
+training::Split splitOf(const TrainingData& data, const TrainOptions& options)
+{
+    using training::Grouping;
+    std::vector<training::Origin> origins;
+    origins.reserve(data.examples.size());
+    for (const ReviewedPhoto& example : data.examples)
+        origins.push_back({example.label, example.hash, example.taken});
+    const Grouping grouping = options.split == "random"  ? Grouping::Random
+                              : options.split == "hours" ? Grouping::Hours
+                                                         : Grouping::Moments;
+    training::Split split = training::splitForValidation(origins, grouping, options.validationShare, options.seed);
+
+    console::message(fmt::format("{} classes; training on {} photos, with {} set aside for validation",
+                                 data.classes.size(), split.training.size(), split.validation.size()));
+    if (const auto timeless = std::ranges::count(origins, std::nullopt, &training::Origin::taken);
+        timeless > 0 && grouping != Grouping::Random)
+        console::message(
+            fmt::format("{} photos have no time in their metadata or name, and were split at random", timeless));
+    std::vector<std::string> cut;
+    cut.reserve(split.cutClasses.size());
+    for (const int label : split.cutClasses)
+        cut.push_back(data.classes[label]);
+    if (!cut.empty())
+        console::message(fmt::format(
+            "the photos of these classes were all taken together, so the last were set aside, and validation "
+            "may flatter the model: {}",
+            fmt::join(cut, ", ")));
+    return split;
 }
 
 } // namespace weedscope

@@ -31,53 +31,20 @@ template <class Work> Tensor sumInParallel(std::int64_t count, std::int64_t rows
     return partial.size(0) == 1 ? partial[0] : partial.sum(0);
 }
 
-// One image at a time, and the first layer computed again for the gradient, so that it never leaves the cache.
-struct Stem : Function<Stem> {
-    static Tensor hidden(const Tensor& patches, const Tensor& first)
+struct Signs : Function<Signs> {
+    static Tensor forward(AutogradContext* context, const Tensor& values, bool isStraight)
     {
-        return torch::mm(patches, first.t()).relu_().view({-1, 4 * first.size(0)});
-    }
-
-    static Tensor forward(AutogradContext* context, const Tensor& images, const Tensor& first, const Tensor& second)
-    {
-        context->save_for_backward({images, first, second});
-        const Tensor output = torch::empty({images.size(0), images.size(1) / 4, images.size(2) / 4, second.size(0)});
-        at::parallel_for(0, images.size(0), 1, [&](std::int64_t begin, std::int64_t end) {
-            const torch::NoGradGuard noGradients;
-            for (std::int64_t image = begin; image < end; ++image) {
-                Tensor rows = output[image].view({-1, second.size(0)});
-                torch::mm_out(rows, hidden(stemPatches(images.narrow(0, image, 1)), first), second.t());
-            }
-        });
-        return output;
+        context->save_for_backward({isStraight ? Tensor() : values});
+        return torch::copysign(torch::ones({}, values.options()), values);
     }
 
     static variable_list backward(AutogradContext* context, const variable_list& gradients)
     {
-        const variable_list saved = context->get_saved_variables();
-        const Tensor& images = saved[0];
-        const Tensor& first = saved[1];
-        const Tensor& second = saved[2];
-        const Tensor gradient = gradients[0].contiguous();
-        const auto split = [&](const Tensor& both) {
-            return std::pair(both[0].slice(0, 0, first.numel()).view_as(first),
-                             both[0].slice(0, first.numel()).view_as(second));
-        };
-        const auto [firstGradient, secondGradient] =
-            split(sumInParallel(images.size(0), 1, first.numel() + second.numel(),
-                                [&](std::int64_t begin, std::int64_t end, const Tensor& sums) {
-                                    const auto [firstSums, secondSums] = split(sums);
-                                    for (std::int64_t image = begin; image < end; ++image) {
-                                        const Tensor patches = stemPatches(images.narrow(0, image, 1));
-                                        const Tensor values = hidden(patches, first);
-                                        const Tensor rows = gradient[image].view({-1, second.size(0)});
-                                        secondSums.addmm_(rows.t(), values);
-                                        Tensor passed = torch::mm(rows, second);
-                                        torch::threshold_backward_out(passed, passed, values, 0);
-                                        firstSums.addmm_(passed.view({-1, first.size(0)}).t(), patches);
-                                    }
-                                }));
-        return {Tensor(), firstGradient, secondGradient};
+        constexpr double reach = 1.5;
+        const Tensor values = context->get_saved_variables()[0];
+        if (!values.defined())
+            return {gradients[0], Tensor()};
+        return {values.abs().clamp_max_(reach).sub_(reach).mul_(-2 / (reach * reach)).mul_(gradients[0]), Tensor()};
     }
 };
 
@@ -177,30 +144,40 @@ struct Activate : Function<Activate> {
         });
     }
 
-    static Tensor momentsFrom(const Tensor& means)
+    // The mean and the deviation: of the batch, from its means of values and squares, or else the running ones.
+    template <class Means> static Tensor momentsOf(const Norm& norm, bool learning, Means batchMeans)
     {
-        return torch::stack({means[0], ((means[1] - means[0].square()).relu() + 1e-5).sqrt()});
+        Tensor mean = norm.mean;
+        Tensor variance = norm.variance;
+        if (learning) {
+            const Tensor means = batchMeans();
+            mean = means[0];
+            variance = (means[1] - mean.square()).relu();
+            norm.mean.lerp_(mean, normMomentum);
+            norm.variance.lerp_(variance, normMomentum);
+        }
+        return torch::stack({mean, (variance + normEpsilon).sqrt()});
     }
 
-    static Tensor forward(AutogradContext* context, const Tensor& input, const c10::optional<Tensor>& shortcut,
-                          const Tensor& gain, const Tensor& bias, const Tensor& running, bool learning)
+    // Without a shortcut, `added` is the input, and counts for nothing.
+    static Tensor forward(AutogradContext* context, const Tensor& input, const Tensor& added, const Tensor& gain,
+                          const Tensor& bias, const Norm* first, const Norm* second, bool shortcut, bool learning)
     {
-        const Tensor before = learning ? momentsFrom(meansOfProducts(input, input)) : running.slice(0, 0, 2);
+        const Tensor before = momentsOf(*first, learning, [&] { return meansOfProducts(input, input); });
         const Tensor scale = gain / before[1];
         const Tensor weights =
             torch::stack({scale, torch::full_like(scale, shortcut ? 1 : 0), bias - before[0] * scale});
-        const Tensor added = shortcut.value_or(input);
+
         Tensor output = torch::empty_like(input);
         const Tensor means = meansOver(input, [&](Rows rows, std::int64_t at, float* sums) {
             mixAndLeak(rows, floats(input) + at, floats(added) + at, floats(weights), floats(output) + at, sums);
         });
-        const Tensor after = learning ? momentsFrom(means) : running.slice(0, 2);
+        const Tensor after = momentsOf(*second, learning, [&] { return means; });
         mixInto(output, output, output,
                 torch::stack({after[1].reciprocal(), torch::zeros_like(scale), -after[0] / after[1]}));
-        if (learning)
-            running.lerp_(torch::cat({before, after}), 0.05);
+
         context->save_for_backward({input, output, scale, before, after});
-        context->saved_data["shortcut"] = shortcut.has_value();
+        context->saved_data["shortcut"] = shortcut;
         return output;
     }
 
@@ -229,54 +206,47 @@ struct Activate : Function<Activate> {
         mixInto(inputGradient, sumGradient, input,
                 torch::stack({torch::ones_like(scale), -slope, before[0] * slope - inner[0]}) * scale);
         const std::int64_t rows = input.numel() / input.size(-1);
-        return {inputGradient, hasShortcut ? sumGradient : Tensor(), along * rows, inner[0] * rows, Tensor(), Tensor()};
+        return {inputGradient, hasShortcut ? sumGradient : Tensor(),
+                along * rows,  inner[0] * rows,
+                Tensor(),      Tensor(),
+                Tensor(),      Tensor()};
     }
 };
 
 } // namespace
 
-Tensor stemPatches(const Tensor& images)
+Tensor weightSigns(const Tensor& weights)
 {
-    const Tensor padded = torch::constant_pad_nd(images, {0, 0, 1, 0, 1, 0}, pixelZero)
-                              .to(torch::kFloat)
-                              .sub_(pixelZero)
-                              .mul_(1 / pixelUnit);
-    const std::int64_t squares = images.size(1) / 4;
-    const std::int64_t rowSize = padded.size(2) * 3;
-    Tensor patches = torch::empty({images.size(0) * squares * squares * 4, patchSize});
-    float* patch = floats(patches);
-    for (std::int64_t image = 0; image < images.size(0); ++image) {
-        const float* pixels = floats(padded) + image * padded.stride(0);
-        for (std::int64_t y = 0; y < squares; ++y) {
-            for (std::int64_t x = 0; x < squares; ++x) {
-                for (std::int64_t corner = 0; corner < 4; ++corner, patch += patchSize) {
-                    const float* from = pixels + (4 * y + (corner & 2)) * rowSize + (4 * x + 2 * (corner & 1)) * 3;
-                    for (std::int64_t row = 0; row < 3; ++row)
-                        std::memcpy(patch + 9 * row, from + row * rowSize, 9 * sizeof(float));
-                    patch[patchSize - 1] = 1;
-                }
-            }
-        }
-    }
-    return patches;
+    return Signs::apply(weights, true);
 }
 
-Tensor stem(const Tensor& images, const Tensor& first, const Tensor& second)
+Tensor activationSigns(const Tensor& values)
 {
-    return Stem::apply(images, first, second);
+    return Signs::apply(values, false);
+}
+
+bool suitsLookUps(const Tensor& input, const Tensor& weights, std::int64_t stride)
+{
+    return input.is_cpu() && input.size(0) % quadImages == 0 && input.size(3) % 64 == 0 && weights.size(0) % 64 == 0 &&
+           stride <= 2;
 }
 
 Tensor binaryConvolution(const Tensor& input, const Tensor& shift, const Tensor& weights, std::int64_t stride)
 {
-    TORCH_CHECK(input.size(0) % quadImages == 0 && input.size(3) % 64 == 0 && weights.size(0) % 64 == 0);
+    TORCH_CHECK(suitsLookUps(input, weights, stride));
     return BinaryConvolution::apply(input.contiguous(), shift, weights, stride);
 }
 
-Tensor activate(const Tensor& input, const Tensor& shortcut, const Activation& activation)
+bool suitsFusedPasses(const Tensor& input)
 {
-    return Activate::apply(input.contiguous(),
-                           shortcut.defined() ? c10::make_optional(shortcut.contiguous()) : c10::nullopt,
-                           activation.gain, activation.bias, activation.moments, torch::GradMode::is_enabled());
+    return input.is_cpu() && input.size(-1) % 16 == 0 && input.numel() > input.size(-1);
+}
+
+Tensor activate(const Tensor& input, const Tensor& shortcut, const Norm& first, const Norm& second)
+{
+    const Tensor dense = input.contiguous();
+    return Activate::apply(dense, shortcut.defined() ? shortcut.contiguous() : dense.detach(), first.gain, first.bias,
+                           &first, &second, shortcut.defined(), torch::GradMode::is_enabled());
 }
 
 } // namespace weedscope::training

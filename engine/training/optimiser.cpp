@@ -5,17 +5,8 @@ namespace {
 
 using torch::Tensor;
 
-constexpr double momentum = 0.9;
 constexpr double squareMomentum = 0.99;
-
-std::vector<Tensor> zerosLike(const std::vector<Tensor>& tensors)
-{
-    std::vector<Tensor> zeros;
-    zeros.reserve(tensors.size());
-    for (const Tensor& tensor : tensors)
-        zeros.push_back(torch::zeros_like(tensor));
-    return zeros;
-}
+constexpr double adamRateOfMuon = 0.16;
 
 // The matrix that brings the singular values of a wide update near 1. The Newton-Schulz steps run on the small Gram
 // matrix, so the update itself is multiplied only twice.
@@ -38,49 +29,96 @@ Tensor orthogonaliser(const Tensor& update)
 
 } // namespace
 
-Optimiser::Optimiser(std::vector<Tensor> directions, std::vector<Tensor> others, std::int64_t totalSteps)
-    : m_directions(std::move(directions))
-    , m_velocities(zerosLike(m_directions))
-    , m_others(std::move(others))
-    , m_means(zerosLike(m_others))
-    , m_squares(zerosLike(m_others))
-    , m_totalSteps(static_cast<double>(totalSteps))
+Optimiser::Optimiser(Network& network, bool isTuning) : m_recipe(network.architecture.recipe)
 {
+    for (std::size_t layer = 0; layer < network.units.size(); ++layer) {
+        const LayerPlan& plan = network.architecture.layers[layer];
+        Unit& unit = network.units[layer];
+        for (const auto& [name, tensor] : unit.named()) {
+            if (!tensor->requires_grad())
+                continue;
+            const bool isWeights = tensor == &unit.weights;
+            Parameter parameter{*tensor,
+                                m_recipe.method,
+                                m_recipe.rate,
+                                isWeights,
+                                isWeights && plan.hasSignWeights,
+                                torch::zeros_like(*tensor),
+                                {}};
+            if (parameter.method == Method::Muon && !(isWeights && plan.hasNorm && layer > 0)) {
+                parameter.method = Method::Adam;
+                parameter.rate *= adamRateOfMuon;
+            }
+            if (isTuning && layer + 1 < network.units.size())
+                parameter.rate *= m_recipe.tuningRate;
+            if (parameter.method == Method::Adam)
+                parameter.square = torch::zeros_like(*tensor);
+            m_parameters.push_back(std::move(parameter));
+        }
+    }
 }
 
-void Optimiser::apply(std::int64_t step)
+void Optimiser::turn(Parameter& parameter, double rate) const
+{
+    const Tensor& weights = parameter.value;
+    const Tensor& update = weights.grad();
+    torch::add_out(parameter.mean, update, parameter.mean, m_recipe.momentum);
+    update.add_(parameter.mean, m_recipe.momentum);
+    weights.mul_((weights.view(-1).dot(weights.view(-1)) / weights.size(0)).rsqrt());
+    weights.addmm_(orthogonaliser(update), update, 1, -rate);
+}
+
+void Optimiser::adapt(Parameter& parameter, double rate, double steps) const
+{
+    const Tensor& gradient = parameter.value.grad();
+    parameter.mean.lerp_(gradient, 1 - m_recipe.momentum);
+    parameter.square.lerp_(gradient.square(), 1 - squareMomentum);
+    const Tensor spread = (parameter.square / (1 - std::pow(squareMomentum, steps))).sqrt_().add_(1e-8);
+    if (parameter.isWeights && m_recipe.decay > 0)
+        parameter.value.mul_(1 - rate * m_recipe.decay);
+    parameter.value.addcdiv_(parameter.mean, spread, -rate / (1 - std::pow(m_recipe.momentum, steps)));
+}
+
+void Optimiser::descend(Parameter& parameter, double rate) const
+{
+    const Tensor& gradient = parameter.value.grad();
+    if (parameter.isWeights && m_recipe.decay > 0)
+        gradient.add_(parameter.value, m_recipe.decay);
+    torch::add_out(parameter.mean, gradient, parameter.mean, m_recipe.momentum);
+    parameter.value.add_(parameter.mean, -rate);
+}
+
+void Optimiser::apply(std::int64_t step, double share)
 {
     const torch::NoGradGuard noGradients;
-    const auto done = static_cast<double>(step);
-    const double warmUp = std::min(1.0, (done + 1) / std::min(100.0, m_totalSteps / 10));
-    // A long run does better with smaller steps.
-    const double rate = warmUp * (1 - done / m_totalSteps) * std::min(1.0, std::pow(2000 / m_totalSteps, 0.35));
-
-    for (std::size_t i = 0; i < m_directions.size(); ++i) {
-        const Tensor& weights = m_directions[i];
-        const Tensor& update = weights.grad();
-        torch::add_out(m_velocities[i], update, m_velocities[i], momentum);
-        update.add_(m_velocities[i], momentum);
-        const double length =
-            std::sqrt(weights.view(-1).dot(weights.view(-1)).item<double>() / static_cast<double>(weights.size(0)));
-        weights.addmm_(orthogonaliser(update), update, 1 / length, -0.05 * rate);
-        weights.mutable_grad().reset();
-    }
-    for (std::size_t i = 0; i < m_others.size(); ++i) {
-        const Tensor& gradient = m_others[i].grad();
-        m_means[i].lerp_(gradient, 1 - momentum);
-        m_squares[i].lerp_(gradient.square(), 1 - squareMomentum);
-        const Tensor spread = (m_squares[i] / (1 - std::pow(squareMomentum, done + 1))).sqrt() + 1e-8;
-        m_others[i].addcdiv_(m_means[i], spread, -0.008 * rate / (1 - std::pow(momentum, done + 1)));
-        m_others[i].mutable_grad().reset();
+    for (Parameter& parameter : m_parameters) {
+        // A layer that nothing reads has none.
+        if (!parameter.value.grad().defined())
+            continue;
+        // The gradient of the penalty times the sum of 1 - w^2.
+        if (parameter.isSigns && m_recipe.signPenalty > 0)
+            parameter.value.grad().add_(parameter.value, -2 * m_recipe.signPenalty);
+        const double rate = parameter.rate * share;
+        if (parameter.method == Method::Muon)
+            turn(parameter, rate);
+        else if (parameter.method == Method::Adam)
+            adapt(parameter, rate, static_cast<double>(step + 1));
+        else
+            descend(parameter, rate);
+        if (parameter.isSigns && parameter.method != Method::Muon)
+            parameter.value.clamp_(-1, 1);
+        parameter.value.mutable_grad().reset();
     }
 }
 
 std::vector<Tensor> Optimiser::state() const
 {
     std::vector<Tensor> tensors;
-    for (const auto* group : {&m_directions, &m_velocities, &m_others, &m_means, &m_squares})
-        tensors.insert(tensors.end(), group->begin(), group->end());
+    for (const Parameter& parameter : m_parameters) {
+        tensors.push_back(parameter.mean);
+        if (parameter.square.defined())
+            tensors.push_back(parameter.square);
+    }
     return tensors;
 }
 

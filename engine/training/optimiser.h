@@ -1,29 +1,39 @@
 #pragma once
 
-#include "engine/training/torch.h"
-
-#include <vector>
+#include "engine/training/network.h"
 
 namespace weedscope::training {
 
-/// Muon for weights that are only directions, and Adam for the rest. Both rates warm up, then fall linearly to zero.
+/// The recipe's method. Muon takes only weights whose size does not matter, because a batch norm follows them, and
+/// leaves the rest to Adam.
 class Optimiser {
 public:
-    Optimiser(std::vector<torch::Tensor> directions, std::vector<torch::Tensor> others, std::int64_t totalSteps);
+    /// A network that is fine-tuned takes smaller steps in all but its last layer.
+    Optimiser(Network& network, bool isTuning);
 
-    /// Applies and clears the gradients. Steps count from zero.
-    void apply(std::int64_t step);
+    /// Applies and clears the gradients, at a share of the recipe's rate. Steps count from zero.
+    void apply(std::int64_t step, double share);
 
-    /// The parameters and their moments: what a checkpoint must keep.
+    /// What a checkpoint must keep beside the network.
     [[nodiscard]] std::vector<torch::Tensor> state() const;
 
 private:
-    std::vector<torch::Tensor> m_directions;
-    std::vector<torch::Tensor> m_velocities;
-    std::vector<torch::Tensor> m_others;
-    std::vector<torch::Tensor> m_means;
-    std::vector<torch::Tensor> m_squares;
-    double m_totalSteps;
+    struct Parameter {
+        torch::Tensor value;
+        Method method = Method::Adam;
+        double rate = 0;
+        bool isWeights = false;
+        bool isSigns = false;
+        torch::Tensor mean;
+        torch::Tensor square;
+    };
+
+    void turn(Parameter& parameter, double rate) const;
+    void adapt(Parameter& parameter, double rate, double steps) const;
+    void descend(Parameter& parameter, double rate) const;
+
+    Recipe m_recipe;
+    std::vector<Parameter> m_parameters;
 };
 
 } // namespace weedscope::training
