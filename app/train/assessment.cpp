@@ -1,8 +1,10 @@
 #include "app/train/assessment.h"
 
+#include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/engines/registry.h"
 #include "engine/metrics/reliability.h"
+#include "engine/model/loading.h"
 #include "engine/training/calibrating.h"
 
 #include <fmt/core.h>
@@ -68,14 +70,14 @@ std::string compareWith(const ModelFile& old, Model& model, const std::vector<Re
 
 } // namespace
 
-std::string assess(Model& model, const std::string& file, const ModelFile* old, const TrainingData& data,
+std::string assess(Model& model, std::string file, const ModelFile* old, const TrainingData& data,
                    const training::Split& split, const TrainOptions& options)
 {
     std::vector<ReviewedPhoto> examples;
     examples.reserve(split.validation.size());
     for (const std::size_t index : split.validation)
         examples.push_back(data.examples[index]);
-    const Scored scored = score({options.out, {}, fromOnnx(file)}, examples, options);
+    const Scored scored = score(modelFromBytes(options.out, std::move(file)), examples, options);
     model.calibration = training::calibrated(model.calibration, scored.scores, scored.labels);
 
     Reliability reliability;

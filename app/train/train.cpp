@@ -63,7 +63,7 @@ struct Start {
     explicit Start(const TrainOptions& options)
         : source(options.architecture.empty() ? defaultModel : options.architecture)
     {
-        if (nameKey(fs::path(options.from).extension()) == nameKey(".safetensors"))
+        if (nameKey(fs::path(options.from).extension().string()) == nameKey(".safetensors"))
             pretrained = options.from;
         else if (!options.from.empty())
             source = from.emplace(openModel(options.from)).path;
@@ -152,7 +152,7 @@ std::map<std::string, std::string> provenanceOf(const TrainOptions& options, con
                                                 std::size_t photos)
 {
     const auto named = [](const char* option, const std::string& value) {
-        const fs::path path = fs::absolute(value).lexically_normal();
+        const fs::path path = (fs::current_path() / value).lexically_normal();
         return value.empty() ? ""
                              : fmt::format("{} {} ", option,
                                            (path.has_filename() ? path : path.parent_path()).filename().string());

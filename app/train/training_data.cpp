@@ -91,7 +91,7 @@ TrainingData loadTrainingData(const TrainOptions& options, int side)
     const fs::path source = options.data;
     ReviewedPhotos listed;
     std::vector<Failure> failures;
-    if (nameKey(source.extension()) == nameKey(".weedscope")) {
+    if (nameKey(source.extension().string()) == nameKey(".weedscope")) {
         listed = readReviewedPhotos(source);
     } else {
         LabelledPhotos labelled = readLabelledPhotos(source, options.images);
@@ -154,7 +154,7 @@ training::Split splitOf(const TrainingData& data, const TrainOptions& options)
 
     console::message(fmt::format("{} classes; training on {} photos, with {} set aside for validation",
                                  data.classes.size(), split.training.size(), split.validation.size()));
-    if (const auto timeless = std::ranges::count(origins, std::nullopt, &training::Origin::taken);
+    if (const auto timeless = std::ranges::count_if(origins, [](const auto& each) { return !each.taken; });
         timeless > 0 && grouping != Grouping::Random)
         console::message(
             fmt::format("{} photos have no time in their metadata or name, and were split at random", timeless));

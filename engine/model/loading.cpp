@@ -26,8 +26,12 @@ ModelFile loadModel(const std::filesystem::path& file)
 
 ModelFile loadModel(const std::filesystem::path& file, const std::string& normalisation)
 {
+    return modelFromBytes(file, readFile(file, modelFileLimit), normalisation);
+}
+
+ModelFile modelFromBytes(const std::filesystem::path& file, std::string bytes, const std::string& normalisation)
+{
     ModelFile loaded{std::filesystem::absolute(file), {}, {}};
-    std::string bytes = readFile(file, modelFileLimit);
     try {
         onnx::ModelProto proto = parseOnnx(bytes);
         loaded.hash = contentHash(bytes);

@@ -9,6 +9,9 @@ namespace weedscope {
 /// FileError.
 ModelFile loadModel(const std::filesystem::path& file, const std::string& normalisation);
 
+/// The same, of a file that need not have been written yet.
+ModelFile modelFromBytes(const std::filesystem::path& file, std::string bytes, const std::string& normalisation = {});
+
 /// Whether the user may or must say how pixels are scaled.
 enum class NormalisationNeed : std::uint8_t { None, Optional, Required };
 

@@ -2,9 +2,13 @@ set(WEEDSCOPE_LIBTORCH "" CACHE PATH "The folder of a LibTorch or of Python's to
 
 add_library(weedscope_torch INTERFACE)
 if(WEEDSCOPE_LIBTORCH)
-    # Searched last, since it has its own fmt and protobuf. Its CMake package would need the CUDA compiler.
-    target_compile_options(weedscope_torch INTERFACE
-        -idirafter${WEEDSCOPE_LIBTORCH}/include -idirafter${WEEDSCOPE_LIBTORCH}/include/torch/csrc/api/include)
+    # Its CMake package would need the CUDA compiler, and its copies of fmt and protobuf must not hide the system's.
+    set(headers ${CMAKE_CURRENT_BINARY_DIR}/libtorch)
+    file(MAKE_DIRECTORY ${headers})
+    foreach(folder ATen c10 caffe2 torch)
+        file(CREATE_LINK ${WEEDSCOPE_LIBTORCH}/include/${folder} ${headers}/${folder} SYMBOLIC)
+    endforeach()
+    target_include_directories(weedscope_torch SYSTEM INTERFACE ${headers} ${headers}/torch/csrc/api/include)
     target_link_directories(weedscope_torch INTERFACE ${WEEDSCOPE_LIBTORCH}/lib)
     # Nothing of libtorch is called, but it is what loads the CUDA kernels.
     target_link_libraries(weedscope_torch INTERFACE

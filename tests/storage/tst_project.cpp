@@ -14,7 +14,7 @@ constexpr auto existing = Project::Mode::MustExist;
 
 Run someRun()
 {
-    return {{"mine", "cpu"}, "mine", "abc", {"it's", "\"; DROP TABLE runs; --"}, 0.5, "CPU"};
+    return {{"mine", "cpu"}, "mine", "abc", {"it's", "\"; DROP TABLE runs; --"}, {0.5, -3}, "CPU"};
 }
 
 Result resultFor(const fs::path& file, std::int32_t score, const std::string& hash)
