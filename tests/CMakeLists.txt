@@ -76,6 +76,10 @@ endforeach()
 
 add_test_program(training/tst_functions.cpp weedscope_training weedscope_torch weedscope_simd GTest::gtest_main)
 add_test(NAME tst_functions COMMAND tst_functions)
+add_test_program(training/tst_networks.cpp weedscope_training weedscope_torch GTest::gtest_main)
+target_compile_definitions(tst_networks PRIVATE ARCHITECTURES="${PROJECT_SOURCE_DIR}/resources/architectures")
+add_test(NAME tst_networks COMMAND tst_networks)
+add_qt_test(training/tst_recipes.cpp weedscope_training_data)
 
 add_test_program(witness/write_cases.cpp weedscope_random_graph weedscope_imaging)
 set(witness ${WEEDSCOPE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/witness/onnxruntime_witness.py $<TARGET_FILE:write_cases>)

@@ -1,6 +1,5 @@
 // GoogleTest rather than Qt Test, because Debian's LibTorch loads Qt 5.
-#include "engine/cpu/cpu_engine.h"
-#include "engine/training/folding.h"
+
 #include "engine/training/functions.h"
 
 #include <gtest/gtest.h>
@@ -77,56 +76,33 @@ TEST_P(Functions, BinaryConvolutionMatchesFloatConvolution)
     }
 }
 
-TEST_P(Functions, StemMatchesTwoConvolutions)
+TEST(Signs, MatchTheirDefinitions)
 {
-    const Tensor images = torch::randint(256, {3, 16, 16, 3}, torch::kUInt8);
-    const Tensor first = variable({32, patchSize});
-    const Tensor second = variable({64, 128});
-    const Tensor hidden =
-        torch::conv2d(channelsFirst((images.to(torch::kFloat) - pixelZero) / pixelUnit),
-                      channelsFirst(first.slice(1, 0, -1).reshape({32, 3, 3, 3})), first.select(1, -1), 2, 1);
-    const Tensor expected =
-        channelsLast(torch::conv2d(hidden.relu(), channelsFirst(second.view({64, 2, 2, 32})), {}, 2));
-
-    const Tensor actual = stem(images, first, second);
-    EXPECT_LT(relativeError(actual, expected), 1e-5);
-    expectSameGradients(actual, expected, {first, second}, 1e-4);
+    torch::manual_seed(1);
+    const Tensor values = variable({500});
+    const Tensor ramp = (values / 1.5).clamp(-1, 1);
+    const Tensor expected = signThrough(values, 2 * ramp - ramp * ramp.abs());
+    EXPECT_TRUE(activationSigns(values).equal(expected));
+    expectSameGradients(activationSigns(values), expected, {values}, 1e-5);
+    values.mutable_grad().reset();
+    expectSameGradients(weightSigns(values), signThrough(values, values), {values}, 1e-6);
 }
 
 TEST_P(Functions, ActivationMatchesBatchNorms)
 {
     const Tensor input = variable({4, 15, 15, 64});
     const Tensor shortcut = variable({4, 15, 15, 64});
-    const Activation activation{variable({64}), variable({64}), torch::ones({4, 64})};
+    const Norm activation{torch::zeros({64}), torch::ones({64}), variable({64}), variable({64})};
+    const Norm second{torch::zeros({64}), torch::ones({64}), {}, {}};
     const auto normalised = [](const Tensor& x) {
         return (x - x.mean({0, 1, 2})) / (x.var({0, 1, 2}, false) + 1e-5).sqrt();
     };
     const Tensor expected =
         normalised(torch::leaky_relu(normalised(input * 3 + 2) * activation.gain + activation.bias + shortcut, 0.25));
 
-    const Tensor actual = activate(input * 3 + 2, shortcut, activation);
+    const Tensor actual = activate(input * 3 + 2, shortcut, activation, second);
     EXPECT_LT(relativeError(actual, expected), 1e-3);
     expectSameGradients(actual, expected, {input, shortcut, activation.gain, activation.bias}, 1e-2);
-}
-
-TEST(Folding, AConstantUnitCostsItsLayerNoPrecision)
-{
-    torch::manual_seed(1);
-    const Tensor sample = (torch::rand({64, 32, 32, 3}) * torch::rand({64, 1, 1, 3}) * 255).to(torch::kUInt8);
-    const Network network({.side = 32, .blocks = {{64, 2}}}, 3, sample);
-    network.scoreWeights.detach().normal_();
-    network.hiddenActivation.gain.detach()[0] = 0;
-    network.hiddenActivation.bias.detach()[0] = -5;
-    for (int pass = 0; pass < 150; ++pass)
-        std::ignore = network.forward(sample);
-
-    const weedscope::Model model = fold(network, sample);
-    const auto scores = scoresOf(*weedscope::makeCpuEngine(model.graph), model.graph,
-                                 {sample.data_ptr<std::uint8_t>(), static_cast<std::size_t>(sample.numel())});
-    const torch::NoGradGuard noGradients;
-    EXPECT_LT(relativeError(torch::tensor(scores).reshape({64, 3}) * model.calibration.scoreScale,
-                            network.forward(sample).logits),
-              0.15);
 }
 
 INSTANTIATE_TEST_SUITE_P(EveryTarget, Functions, testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
