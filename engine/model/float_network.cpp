@@ -157,7 +157,7 @@ Model readFloatModel(onnx::ModelProto& proto, const std::string& normalisation)
 
     proto.clear_metadata_props();
     setShape(*graph.mutable_output(0), {1, model.graph.scoreCount()});
-    respellForOpenCv(graph);
+    respellForOpenCv(proto);
     network.onnx = proto.SerializeAsString();
     model.floatNetwork = std::make_shared<const FloatNetwork>(std::move(network));
     return model;

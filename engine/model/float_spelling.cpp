@@ -58,6 +58,31 @@ void addKernelShape(onnx::NodeProto& node, const Constants& constants)
         setAttribute(node, "kernel_shape", {weights->second->dims(2), weights->second->dims(3)});
 }
 
+// OpenCV ignores count_include_pad, and goes by the name of the file's producer.
+void padSeparately(onnx::NodeProto& pool, onnx::GraphProto& graph)
+{
+    const onnx::AttributeProto* counts = findAttribute(pool, "count_include_pad");
+    const auto pads = std::ranges::find(*pool.mutable_attribute(), "pads", &onnx::AttributeProto::name);
+    if (counts == nullptr || counts->i() == 0 || pads == pool.mutable_attribute()->end() || pads->ints_size() != 4 ||
+        std::ranges::max(pads->ints()) == 0)
+        return;
+    onnx::NodeProto& pad = *graph.add_node();
+    pad.set_op_type("Pad");
+    pad.add_input(pool.input(0));
+    pad.add_output(pool.output(0) + ".padded");
+    setAttribute(pad, "pads", {0, 0, pads->ints(0), pads->ints(1), 0, 0, pads->ints(2), pads->ints(3)});
+    pool.set_input(0, pad.output(0));
+    pool.mutable_attribute()->erase(pads);
+}
+
+// OpenCV ignores these too.
+bool scalesOrTransposes(const onnx::NodeProto& gemm)
+{
+    return std::ranges::any_of(gemm.attribute(), [](const onnx::AttributeProto& each) {
+        return each.name() == "transA" ? each.i() != 0 : each.type() == onnx::AttributeProto::FLOAT && each.f() != 1;
+    });
+}
+
 } // namespace
 
 void checkFloatGraph(const onnx::GraphProto& graph)
@@ -75,6 +100,11 @@ void checkFloatGraph(const onnx::GraphProto& graph)
     for (const onnx::NodeProto& node : graph.node()) {
         if (node.output().empty() || (node.input().empty() && node.op_type() != "Constant"))
             throw Error(fmt::format("node '{}': {} has no input or no output", nameOf(node), node.op_type()));
+        if (node.op_type() == "Gemm" && scalesOrTransposes(node))
+            throw Error(fmt::format("node '{}': Gemm with alpha, beta or transA is not supported", nameOf(node)));
+        if (const onnx::AttributeProto* rule = findAttribute(node, "auto_pad"); rule && rule->s() == "SAME_LOWER")
+            throw Error(
+                fmt::format("node '{}': {} with SAME_LOWER padding is not supported", nameOf(node), node.op_type()));
         for (const std::string& input : node.input())
             if (!known.contains(input))
                 throw Error(fmt::format("node '{}': nothing before it makes its input '{}'", nameOf(node), input));
@@ -82,8 +112,10 @@ void checkFloatGraph(const onnx::GraphProto& graph)
     }
 }
 
-void respellForOpenCv(onnx::GraphProto& graph)
+void respellForOpenCv(onnx::ModelProto& proto)
 {
+    proto.clear_producer_name();
+    onnx::GraphProto& graph = *proto.mutable_graph();
     Constants constants;
     for (const onnx::TensorProto& tensor : graph.initializer())
         constants[tensor.name()] = &tensor;
@@ -101,6 +133,7 @@ void respellForOpenCv(onnx::GraphProto& graph)
             constants[node.output(0)] = &value->t();
         moveToAttributes(node, constants);
         addKernelShape(node, constants);
+        padSeparately(node, graph);
         *graph.add_node() = node;
     }
 }

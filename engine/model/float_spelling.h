@@ -2,7 +2,8 @@
 
 namespace onnx {
 class GraphProto;
-}
+class ModelProto;
+} // namespace onnx
 
 // What OpenCV DNN can read.
 namespace weedscope {
@@ -12,6 +13,6 @@ namespace weedscope {
 void checkFloatGraph(const onnx::GraphProto& graph);
 
 /// Turns newer spellings into the older ones that OpenCV 4.6 knows.
-void respellForOpenCv(onnx::GraphProto& graph);
+void respellForOpenCv(onnx::ModelProto& proto);
 
 } // namespace weedscope

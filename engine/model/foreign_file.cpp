@@ -1,6 +1,7 @@
 #include "engine/model/foreign_file.h"
 
 #include "engine/core/error.h"
+#include "engine/core/text.h"
 #include "engine/model/onnx_metadata.h"
 #include "engine/model/validation.h"
 
@@ -97,7 +98,7 @@ std::vector<std::string> quotedNames(std::string_view text)
         const std::size_t close = text.find(text[open], open + 1);
         if (close == std::string_view::npos)
             return {};
-        names.emplace_back(text.substr(open + 1, close - open - 1));
+        names.push_back(validUtf8(text.substr(open + 1, close - open - 1)));
         open = text.find_first_of("'\"", close + 1);
     }
     return names;
@@ -142,6 +143,11 @@ void readForeignMetadata(const onnx::ModelProto& proto, Model& model)
         assume(model, "classes", fmt::format("numbered 0 to {}, since the file has no names", count - 1));
     }
     readMetadata(proto, model);
+    // A project knows a species by its name, and ImageNet has two cranes.
+    std::set<std::string> taken = {""};
+    for (int number = 0; number < count; ++number)
+        while (!taken.insert(nameKey(model.classes[number])).second)
+            model.classes[number] = trimmed(fmt::format("{} {}", model.classes[number], number));
 }
 
 std::string nameOf(const onnx::NodeProto& node)

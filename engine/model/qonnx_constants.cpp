@@ -85,7 +85,7 @@ Dimensions unsqueezed(Dimensions dimensions, Integers axes)
         axis = indexIn(axis, std::ssize(dimensions) + std::ssize(axes));
     std::ranges::sort(axes);
     for (const std::int64_t axis : axes)
-        dimensions.insert(dimensions.begin() + std::min(axis, std::ssize(dimensions)), 1);
+        dimensions.insert(dimensions.begin() + std::min<std::int64_t>(axis, std::ssize(dimensions)), 1);
     return dimensions;
 }
 

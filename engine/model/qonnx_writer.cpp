@@ -49,6 +49,42 @@ std::vector<Thresholds> signsWanted(const Graph& graph)
     return wanted;
 }
 
+void requireExact(const char* what, std::int64_t reach)
+{
+    if (reach >= exactInFloats)
+        throw Error(fmt::format("its {} can reach {}, and the floats of QONNX are exact only up to {}", what, reach,
+                                exactInFloats));
+}
+
+// Where a channel's output reaches each of these bytes: in its sum, or with a shortcut in the two scaled and added.
+std::vector<float> thresholdsOf(const Layer& layer, int channel, int firstByte, int lastByte)
+{
+    const OutputStage& stage = layer.stage;
+    const std::int64_t sums = largestSum(layer, channel);
+    requireExact("sums", sums);
+    const int scale = std::abs(stage.scale[channel]);
+    const int carried = layer.shortcut ? 255 * std::abs(stage.shortcutScale[channel]) : 0;
+    const std::int64_t reach = layer.shortcut ? sums * scale + carried : sums;
+    // Floats hold even numbers exactly up to twice as far.
+    const bool isEven = layer.operation == Operation::BinaryConvolution && layer.fanIn() % 2 == 0;
+    std::vector<float> thresholds;
+    for (int byte = firstByte; byte <= lastByte; ++byte) {
+        const std::int64_t threshold =
+            *std::ranges::partition_point(std::views::iota(-reach, reach + 1), [&](std::int64_t x) {
+                return stageOutput(stage, channel, static_cast<std::int32_t>(layer.shortcut ? x : x * scale), false) <
+                       byte;
+            });
+        // A scaled sum that is too large to be exact does no harm while it is then past every threshold.
+        const bool isCrossed = threshold > -reach && threshold <= reach;
+        const std::int64_t product = std::min(sums * scale, std::abs(threshold) + carried);
+        if (isCrossed && layer.shortcut)
+            requireExact("sums, scaled to take the shortcut,",
+                         std::max(std::abs(threshold), isEven ? product / 2 : product));
+        thresholds.push_back(static_cast<float>(isCrossed || !layer.shortcut ? threshold : 2 * threshold));
+    }
+    return thresholds;
+}
+
 class Writer {
 public:
     Writer(const Graph& graph, onnx::GraphProto& proto)
@@ -226,8 +262,12 @@ private:
         if (layer.inputs.size() == 1)
             return input;
         std::vector<std::string> others;
-        for (const int other : layer.inputs | std::views::drop(1))
-            others.push_back(withRank(m_tensors[other], 4).name);
+        for (const int other : layer.inputs | std::views::drop(1)) {
+            // The qonnx package loses a tensor that one node reads twice.
+            const Tensor tensor = withRank(m_tensors[other], 4);
+            others.push_back(std::ranges::count(layer.inputs, other) > 1 ? addNode("Identity", tensor).name
+                                                                         : tensor.name);
+        }
         Tensor joined = addNode("Concat", withRank(input, 4), others, outputDimensions());
         setAttribute(lastNode(), "axis", 1);
         return joined;
@@ -282,24 +322,13 @@ private:
             throw Error("its table does not only rise, so thresholds cannot express it");
 
         // Thresholds fire upwards, so a channel with a negative scale has its sum negated.
-        std::vector<float> signs(layer.outChannels(), 1);
+        std::vector<float> signs;
         std::vector<float> thresholds;
         for (int c = 0; c < layer.outChannels(); ++c) {
-            const int scale = std::abs(stage.scale[c]);
-            const std::int64_t reach = layer.shortcut
-                                           ? largestSum(layer, c) * scale + 255 * std::abs(stage.shortcutScale[c])
-                                           : largestSum(layer, c);
-            if (reach >= exactInFloats)
-                throw Error(fmt::format("its sums{} can reach {}, and the floats of QONNX are exact only up to {}",
-                                        layer.shortcut ? ", scaled to take the shortcut," : "", reach, exactInFloats));
-            signs[c] = stage.scale[c] < 0 && !layer.shortcut ? -1 : 1;
-            for (const int byte :
-                 wanted.empty() ? std::views::iota(1, 256) : std::views::iota(+wanted[c], wanted[c] + 1))
-                thresholds.push_back(static_cast<float>(
-                    *std::ranges::partition_point(std::views::iota(-reach, reach + 1), [&](std::int64_t x) {
-                        return stageOutput(stage, c, static_cast<std::int32_t>(layer.shortcut ? x : x * scale), false) <
-                               byte;
-                    })));
+            signs.push_back(stage.scale[c] < 0 && !layer.shortcut ? -1 : 1);
+            std::ranges::copy(wanted.empty() ? thresholdsOf(layer, c, 1, 255)
+                                             : thresholdsOf(layer, c, wanted[c], wanted[c]),
+                              std::back_inserter(thresholds));
         }
         Tensor sums = layer.isConvolution() ? convolve(layer, signs) : operate(layer);
         if (layer.shortcut)

@@ -1,4 +1,4 @@
-add_qt_test(foreign/tst_foreign.cpp weedscope_window weedscope_random_graph weedscope_onnx)
+add_qt_test(foreign/tst_foreign.cpp weedscope_window weedscope_onnx)
 
 foreach(name float qonnx published)
     add_test(NAME foreign_${name} COMMAND ${WEEDSCOPE_PYTHON} -B ${CMAKE_CURRENT_LIST_DIR}/test_${name}.py)

@@ -42,21 +42,22 @@ class Network:
         self.constants.append(numpy_helper.from_array(values, f"constant{len(self.constants)}"))
         return self.constants[-1].name
 
-    def aside(self, operator: str, *operands: str | ArrayLike, **attributes: Any) -> str:
+    def aside(self, operator: str, *operands: str | ArrayLike, **attributes: object) -> str:
         name = f"{operator}{len(self.nodes)}"
         domain = QONNX if operator in QONNX_OPERATORS else ""
         inputs = [self.name(operand) for operand in operands]
-        self.nodes.append(helper.make_node(operator, inputs, [name], name, domain=domain, **attributes))
+        self.nodes.append(helper.make_node(operator, inputs, [name], name, domain=domain))
+        self.nodes[-1].attribute.extend(helper.make_attribute(key, value) for key, value in attributes.items())
         return name
 
-    def then(self, operator: str, *operands: str | ArrayLike, **attributes: Any) -> "Network":
+    def then(self, operator: str, *operands: str | ArrayLike, **attributes: object) -> "Network":
         self.latest = self.aside(operator, self.latest, *operands, **attributes)
         return self
 
     def normal(self, *shape: int, deviation: float = 1) -> Values:
         return self.random.normal(0, deviation, shape)
 
-    def model(self, opset: int = 15, **metadata: Any) -> onnx.ModelProto:
+    def model(self, opset: int = 15, **metadata: object) -> onnx.ModelProto:
         graph = helper.make_graph(
             self.nodes,
             "test",
@@ -109,10 +110,10 @@ class Case(unittest.TestCase):
     def attempt(self, *arguments: str | Path, program: str = "weedscope") -> subprocess.CompletedProcess[str]:
         return subprocess.run([PROGRAMS / program, *arguments], capture_output=True, text=True, timeout=600)
 
-    def answer(self, *arguments: str | Path) -> Any:
+    def answer(self, *arguments: str | Path) -> dict[str, Any]:
         done = self.attempt(*arguments, "--format", "json")
         self.assertEqual(done.returncode, 0, done.stderr)
-        return json.loads(done.stdout)
+        return dict(json.loads(done.stdout))
 
     def refuses(self, reason: str, *arguments: str | Path, program: str = "weedscope") -> None:
         done = self.attempt(*arguments, program=program)

@@ -1,5 +1,6 @@
 """Runs a QONNX file in floats, on ONNX's reference evaluator, with the operators as QONNX's documentation has them."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -45,8 +46,8 @@ def max_pool_nhwc(x: Values, kernel_shape: list[int], strides: list[int]) -> Val
     return np.asarray(sliding_window_view(x, kernel_shape, (1, 2))[:, :: strides[0], :: strides[1]].max((-2, -1)))
 
 
-def operator(name: str, function: Any) -> type[OpRun]:
-    def run(_: OpRun, *inputs: Values, **attributes: Any) -> tuple[Values]:
+def operator(name: str, function: Callable[..., Values]) -> type[OpRun]:
+    def run(_: OpRun, *inputs: Values, **attributes: object) -> tuple[Values]:
         return (function(*inputs, **attributes).astype(np.float32),)
 
     return type(name, (OpRun,), {"op_domain": QONNX, "_run": run})

@@ -75,10 +75,10 @@ class FloatNetworks(Case):
 
     def test_grey_of_any_size(self) -> None:
         network = with_head(Network("n", 1, "h", "w"), 1)
-        model = network.model(input_size=[12, 10], names="{0: 'a', 1: \"b's\", 2: 'c', 3: 'd'}")
+        model = network.model(input_size=[12, 10], names="{0: 'a', 1: \"b's\", 2: 'a', 3: ''}")
         grey = PIXELS @ np.array([0.299, 0.587, 0.114])
         self.agrees(model, logits(model, grey[:, None] / 255), "--normalise", "unit")
-        self.assertEqual(self.answer("model", "info", self.save(model))["classes"], ["a", "b's", "c", "d"])
+        self.assertEqual(self.answer("model", "info", self.save(model))["classes"], ["a", "b's", "a 2", "3"])
         info = self.answer("model", "info", self.save(network.model()))
         self.assertEqual((info["input"], info["classes"]), ([224, 224], [*"0123"]))
         self.assertEqual(set(info["assumed"]), {"size", "colour", "classes"})
@@ -88,6 +88,13 @@ class FloatNetworks(Case):
         net.then("Conv", net.aside("Identity", net.normal(4, 3, 3, 3))).then("Clip", 0, 2)
         model = net.then("ReduceMean", indices(2, 3)).then("Reshape", indices(1, 4)).model(opset=18)
         self.agrees(model, logits(model, planes(PIXELS / 255)), "--normalise", "unit")
+
+    def test_padding_counts_in_an_average_only_if_the_file_says(self) -> None:
+        for counts in (0, 1):
+            net = Network(1, 3, 12, 10).then("AveragePool", kernel_shape=[5, 5], pads=[2] * 4, count_include_pad=counts)
+            model = with_head(net).model()
+            model.producer_name = "other" if counts else "pytorch"
+            self.agrees(model, logits(model, planes(PIXELS / 255)), "--normalise", "unit")
 
     def test_runs_and_benches_say_that_it_is_not_exact(self) -> None:
         model, project = self.save(like_the_trainers().model()), self.folder / "a.weedscope"

@@ -1,5 +1,4 @@
 #include "engine/model/qonnx.h"
-#include "tests/support/random_graph.h"
 #include "tests/ui/desk.h"
 #include "ui/window/application.h"
 #include "ui/window/run_chooser.h"
@@ -28,6 +27,27 @@ std::string colourMeans()
             logits = Flatten(pooled)
         })");
     return proto.SerializeAsString();
+}
+
+Model smallBinaryModel()
+{
+    Model model{{{6, 6, 3}, {}}, {"a", "b"}, {}, {}};
+    const auto add = [&](Operation operation, Window window, int inputs, int outputs) {
+        Layer layer;
+        layer.operation = operation;
+        layer.inputs = {static_cast<int>(model.graph.layers.size())};
+        layer.window = window;
+        layer.stage = OutputStage::identity(outputs);
+        for (int i = 0; layer.isConvolution() && i < window.height * window.width * inputs * outputs; ++i)
+            layer.weights.push_back(i % 3 == 0 ? -1 : 1);
+        layer.thresholds.assign(operation == Operation::BinaryConvolution ? inputs : 0, 3);
+        model.graph.add(layer);
+    };
+    add(Operation::Int8Convolution, {3, 3}, 3, 2);
+    add(Operation::MaxPool, {2, 2, 2, 2}, 2, 2);
+    add(Operation::BinaryConvolution, {2, 2, 1, 1, 1, 0, 0, 1}, 2, 2);
+    add(Operation::BinaryConvolution, {2, 2}, 2, 2);
+    return model;
 }
 
 } // namespace
@@ -72,15 +92,13 @@ private Q_SLOTS:
 
     void changedBytesOfQonnxAreReadOrRefused()
     {
-        std::vector<std::string> files;
-        for (unsigned seed = 0; seed < 40; ++seed)
-            errorOf([&] { files.push_back(toQonnx(randomModel(seed))); });
+        const std::string whole = toQonnx(smallBinaryModel());
         std::mt19937 random(1);
         int refused = 0;
         int read = 0;
-        for (std::size_t round = 0; round < 600; ++round) {
-            std::string bytes = files.at(round % files.size());
-            bytes[random() % std::min<std::size_t>(bytes.size(), 1500)] ^= static_cast<char>(1 << random() % 8);
+        for (std::size_t round = 0; round < 3000; ++round) {
+            std::string bytes = whole;
+            bytes[random() % bytes.size()] ^= static_cast<char>(1 << random() % 8);
             if (onnx::ModelProto proto; proto.ParseFromString(bytes) && isQonnx(proto))
                 ++(errorOf([&] { readQonnxModel(proto, ""); }) == "no error" ? read : refused);
         }
