@@ -178,6 +178,10 @@ void keepTrying(const std::function<void()>& attempt, const Feeding& feeding)
         const std::int64_t before = feeding.slot.status().arrived;
         try {
             attempt();
+        } catch (const LoginRefused& error) {
+            feeding.slot.setState(SourceState::Lost, error.what());
+            // Cameras lock out those who keep giving a wrong password, and the user needs time to stop us.
+            sleepUntil(Clock::now() + 30s, feeding.stop);
         } catch (const std::exception& error) {
             if (!feeding.stop.stop_requested())
                 feeding.slot.setState(SourceState::Lost, error.what());

@@ -1,8 +1,14 @@
 #pragma once
 
+#include "engine/core/error.h"
 #include "engine/video/frame_source.h"
 
 namespace weedscope::video {
+
+class LoginRefused : public Error {
+public:
+    LoginRefused() : Error("the user name or password was refused") {}
+};
 
 /// One frame as a reader found it.
 struct Shot {

@@ -36,7 +36,7 @@ private:
 
 const Codecs& codecs()
 {
-    static const Codecs* const loaded = loadModule<Codecs>("weedscope_ffmpeg", "weedscopeCodecs", "the video formats");
+    static const auto* const loaded = loadModule<Codecs>("weedscope_ffmpeg", "weedscopeCodecs", "the video formats");
     return *loaded;
 }
 

@@ -6,7 +6,7 @@ namespace weedscope {
 
 const Gis& gis()
 {
-    static const Gis* const loaded = loadModule<Gis>("weedscope_gis", "weedscopeGis", "the map formats");
+    static const auto* const loaded = loadModule<Gis>("weedscope_gis", "weedscopeGis", "the map formats");
     return *loaded;
 }
 

@@ -134,7 +134,7 @@ private:
             m_frame = imaging::encodeJpeg(plainImage({32, 16}, green));
         else
             for (int pair = 0; pair < 20 * 16; ++pair)
-                m_frame += pair % 20 < 16 ? "\x76\x63\x76\x4F" : "none";
+                m_frame += pair % 20 < 16 ? std::string{118, 99, 118, 79} : "none";
         return 0;
     }
 

@@ -142,7 +142,8 @@ private Q_SLOTS:
         FrameSource source{SourceAddress(address)};
         for (int run = 0; run < 2; ++run) {
             QVERIFY(reaches(source, SourceState::Lost));
-            const Helper server("ffmpeg -nostdin -v error -re " + greenVideo + "-f mpegts -listen 1 " + address);
+            const Helper server(
+                fmt::format("ffmpeg -nostdin -v error -re {} -f mpegts -listen 1 {}", greenVideo, address));
             QVERIFY(givesGreenFrames(source));
         }
         QCOMPARE(source.status().reconnections, 1);

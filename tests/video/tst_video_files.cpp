@@ -1,6 +1,7 @@
 #include "engine/video/video_writer.h"
 #include "tests/video/frames.h"
 
+#include <fmt/core.h>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
@@ -33,7 +34,7 @@ std::vector<Frame> allFrames(const fs::path& file)
     return allFrames(source);
 }
 
-std::string failureOf(const fs::path& file)
+std::string outcomeOf(const fs::path& file)
 {
     FrameSource source(SourceAddress(file), {.whole = true});
     allFrames(source);
@@ -124,6 +125,8 @@ private Q_SLOTS:
         QVERIFY(distance(saved.image, colourOf(7)) <= 6);
     }
 
+    void aSavedMultipartStreamEndsWell() { QCOMPARE(outcomeOf(video("saved.mjpg", "-f mpjpeg")), "ended: "); }
+
     void everyNthFrame()
     {
         FrameSource source(SourceAddress(m_scratch.path("h264.mp4")), {.whole = true, .every = 7});
@@ -199,8 +202,8 @@ private Q_SLOTS:
                 jpegs.push_back(jpegOf(picture, {cv::IMWRITE_JPEG_QUALITY, quality, cv::IMWRITE_JPEG_RST_INTERVAL,
                                                  restart, cv::IMWRITE_JPEG_OPTIMIZE, restart % 7}));
         const std::string source = m_scratch.write("source.jpg", jpegs.back());
-        for (const std::string sampling : {"422", "444"})
-            jpegs.push_back(ffmpeg("-i " + source + " -q:v 2 -pix_fmt yuvj" + sampling + "p -f mjpeg -"));
+        for (const char* sampling : {"422", "444"})
+            jpegs.push_back(ffmpeg(fmt::format("-i {} -q:v 2 -pix_fmt yuvj{}p -f mjpeg -", source, sampling)));
         for (const std::string& jpeg : jpegs)
             QVERIFY(eighthByUs(jpeg) == eighthByLibjpeg(m_scratch, jpeg));
     }
@@ -226,15 +229,15 @@ private Q_SLOTS:
     void badFilesSayWhy()
     {
         VERIFY_CONTAINS(errorOf([&] { SourceAddress(m_scratch.path("absent.mp4")); }), "absent.mp4: No such file");
-        VERIFY_CONTAINS(failureOf(m_scratch.write("empty.mp4", "")), "failed: this is not a video");
-        VERIFY_CONTAINS(failureOf(m_scratch.write("notes.avi", "Not a video at all.\n")),
+        VERIFY_CONTAINS(outcomeOf(m_scratch.write("empty.mp4", "")), "failed: this is not a video");
+        VERIFY_CONTAINS(outcomeOf(m_scratch.write("notes.avi", "Not a video at all.\n")),
                         "failed: this is not a video");
         ffmpeg("-f lavfi -i sine=d=0.2 " + m_scratch.path("sound.mkv").string());
-        QCOMPARE(failureOf(m_scratch.path("sound.mkv")), "failed: there is no video in it");
+        QCOMPARE(outcomeOf(m_scratch.path("sound.mkv")), "failed: there is no video in it");
         for (const std::string name : {"cut.avi", "cut.mkv", "cut.mov"}) {
             const fs::path file = video(name, "-vf setpts=10*PTS -r 4 -c:v mjpeg -movflags faststart");
             fs::resize_file(file, fs::file_size(file) - 2000);
-            VERIFY_CONTAINS(failureOf(file), "failed: the video is cut short");
+            VERIFY_CONTAINS(outcomeOf(file), "failed: the video is cut short");
             QVERIFY(allFrames(file).size() >= 5);
         }
     }
@@ -246,7 +249,7 @@ private Q_SLOTS:
         for (const std::string& text :
              {hls + "http://" + listener.place() + "/a.ts\n#EXT-X-ENDLIST\n", hls + "sound.ts\n#EXT-X-ENDLIST\n",
               std::string("ffconcat version 1.0\nfile h264.mp4\n")})
-            VERIFY_CONTAINS(failureOf(m_scratch.write("list.m3u8", text)), "failed: this is not a video");
+            VERIFY_CONTAINS(outcomeOf(m_scratch.write("list.m3u8", text)), "failed: this is not a video");
         QCOMPARE(listener.accept(), -1);
     }
 

@@ -64,6 +64,8 @@ void Input::open()
     if (code == AVERROR_INVALIDDATA || code == AVERROR(EINVAL) || (code == AVERROR_EOF && isFile()))
         throw Error(isFile() ? "this is not a video, or it is damaged or cut short"
                              : "what the server sends is not video");
+    if (code == AVERROR_HTTP_UNAUTHORIZED || code == AVERROR_HTTP_FORBIDDEN)
+        throw LoginRefused();
     if (code == AVERROR_EOF)
         throw Error("the server closed the connection");
     if (code == AVERROR(EIO) && !isFile())
@@ -101,7 +103,8 @@ bool Input::read(AVPacket& packet)
     for (;;) {
         av_packet_unref(&packet);
         const int code = av_read_frame(m_format.get(), &packet);
-        if (code == AVERROR_EOF)
+        // A saved multipart stream ends with a boundary and no part after it.
+        if (code == AVERROR_EOF || (code == AVERROR_INVALIDDATA && isFile() && avio_feof(m_format->pb) != 0))
             return false;
         if (code < 0 || m_request.waiting.givesUp())
             throw Error((isFile() ? "the rest cannot be read: " : "the stream broke off: ") + reasonOf(code));

@@ -6,8 +6,6 @@ namespace weedscope::video::ffmpeg {
 
 std::string reasonOf(int code)
 {
-    if (code == AVERROR_HTTP_UNAUTHORIZED || code == AVERROR_HTTP_FORBIDDEN)
-        return "the user name or password was refused";
     if (code == AVERROR_HTTP_NOT_FOUND)
         return "the server has no stream at this address";
     std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
