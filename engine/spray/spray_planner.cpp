@@ -10,6 +10,8 @@ namespace {
 
 // No valve follows anything shorter.
 constexpr double shortestSeconds = 0.001;
+// A plant that is coming into view is left for a later frame if it will still be in view, and in time, after this.
+constexpr double waitSeconds = 0.15;
 // After it was last seen or sprayed; longer than the tracker waits for a plant.
 constexpr double memorySeconds = 2;
 
@@ -123,6 +125,8 @@ std::vector<SprayEvent> SprayPlanner::plan(const SprayFrame& frame, double now)
         }
         const double start = std::max(now, timeAt(extent.rear, -m_settings.marginMm));
         const double end = timeAt(extent.front, m_settings.marginMm);
+        if (found && extent.front >= 1 && std::min(start - now, extent.rear * viewMm / speed / 1000) > waitSeconds)
+            continue;
         // A box that ends on the line between two lanes does not reach the next.
         constexpr double rounding = 1e-9;
         bool missed = false;

@@ -126,6 +126,16 @@ private Q_SLOTS:
         QCOMPARE(timesOf(planner.plan(Sight{{160, 40, 60, 60}, 2}.frame(), 0.1)), "2: 385 to 425");
     }
 
+    void aSlowMachineWaitsToSeeAllOfAPlant()
+    {
+        SpraySettings settings = rig();
+        settings.speedKmh = 3.6;
+        QCOMPARE(planned(settings, Sight{{160, 0, 60, 20}}.frame()), "");
+        QCOMPARE(planned(settings, Sight{{160, 0, 60, 200}}.frame()), "2: 500 to 720");
+        settings.nozzleDistanceMm = 50;
+        QCOMPARE(planned(settings, Sight{{160, 0, 60, 20}}.frame()), "2: 130 to 170");
+    }
+
     void tilesOrderEachPieceOfGroundOnce()
     {
         SprayPlanner planner(rig(), classes, 0.5);
