@@ -40,9 +40,10 @@ HWY_INLINE hn::Vec<DI> addProducts(DI di, hn::Vec<DI> sum, hn::Vec<DI> input, hn
     }
 }
 
-/// One output row, from the plane rows that start at `rows`. Each lane is an output channel.
+/// Some blocks of one output row, from the plane rows that start at `rows`. Each lane is an output channel.
 template <Products products, class D>
-HWY_NOINLINE void convolveRow(D d, const Step& step, const Buffers& buffers, const std::uint8_t* rows, Index y)
+HWY_NOINLINE void convolveRow(D d, const Step& step, const Buffers& buffers, const std::uint8_t* rows, Index y,
+                              Index firstBlock, Index endBlock)
 {
     // As many pixels at once as leave their sums in registers.
     constexpr Index pixels = HWY_TARGET <= HWY_AVX3 ? 4 : 2;
@@ -51,7 +52,7 @@ HWY_NOINLINE void convolveRow(D d, const Step& step, const Buffers& buffers, con
     const Index width = step.output.shape.width;
     const Index pixelStep = step.window.strideX * step.plane.pixelBytes;
     const Index rowSteps = step.rowSteps;
-    for (Index block = 0; block < step.output.pixelBytes; block += blockChannels<D>) {
+    for (Index block = firstBlock; block < endBlock; block += blockChannels<D>) {
         for (Index x = 0; x < width; x += pixels) {
             auto sums = repeated<pixels>(repeated<4>(hn::Zero(di)));
             std::array<const std::uint8_t*, pixels> inputs{};
@@ -94,14 +95,20 @@ template <Products products, class D> void convolveByLanes(D d, const Step& step
 {
     if constexpr (products == Products::Bits)
         packSigns(step, buffers);
-    for (Index y = 0; y < step.output.shape.height; ++y) {
-        const std::uint8_t* rows = buffers.scratch;
-        if constexpr (products == Products::Bits)
-            rows += y * step.window.strideY * step.plane.rowBytes;
-        else
-            copyWindowRows<std::conditional_t<products == Products::Words, std::int16_t, std::uint8_t>>(step, buffers,
-                                                                                                        y);
-        convolveRow<products>(d, step, buffers, rows, y);
+    // Weights that would not stay in the L2 cache are taken a part at a time, each over the whole picture.
+    constexpr Index cachedBytes = 256L * 1024;
+    const Index blockBytes = 4 * blockChannels<D> * step.window.height * step.rowSteps;
+    const Index part = std::max<Index>(1, cachedBytes / blockBytes) * blockChannels<D>;
+    for (Index first = 0; first < step.output.pixelBytes; first += part) {
+        for (Index y = 0; y < step.output.shape.height; ++y) {
+            const std::uint8_t* rows = buffers.scratch;
+            if constexpr (products == Products::Bits)
+                rows += y * step.window.strideY * step.plane.rowBytes;
+            else
+                copyWindowRows<std::conditional_t<products == Products::Words, std::int16_t, std::uint8_t>>(step,
+                                                                                                            buffers, y);
+            convolveRow<products>(d, step, buffers, rows, y, first, std::min(first + part, step.output.pixelBytes));
+        }
     }
 }
 

@@ -43,29 +43,31 @@ def onnxruntime_ms(file: Path, info: dict[str, Any]) -> float:
     binding.bind_cpu_input("image", picture)
     binding.bind_output(session.get_outputs()[0].name)
     times = []
-    for _ in range(350):
+    for _ in range(350 if info["int8_macs"] < 1e8 else 70):
         start = time.perf_counter()
         session.run_with_iobinding(binding)
         times.append(time.perf_counter() - start)
-    return 1000 * median(times[50:])
+    return 1000 * median(times[len(times) // 7 :])
 
 
-def weedscope_ms() -> float:
-    output = output_of(WEEDSCOPE, "bench", "--threads", 1, "--batch", 1, "--format", "json")
+def weedscope_ms(model: str) -> float:
+    output = output_of(WEEDSCOPE, "bench", "--model", model, "--threads", 1, "--batch", 1, "--format", "json")
     return float(output["results"][0]["ms_per_image"])
 
 
-def measure_engine(scratch: Path) -> None:
-    info = output_of(WEEDSCOPE, "model", "info", "--format", "json")
+def measure_engine(scratch: Path, model: str = "deepweeds") -> None:
+    info = output_of(WEEDSCOPE, "model", "info", model, "--format", "json")
     float_file = scratch / "float32.onnx"
     write_float(info, float_file)
     peers = {file.stem: partial(onnxruntime_ms, file, info) for file in [*write_int8(info, float_file), float_file]}
-    times = take_turns({"weedscope": weedscope_ms, **peers})
+    times = take_turns({"weedscope": partial(weedscope_ms, model), **peers})
     engine = output_of(WEEDSCOPE, "devices", "--format", "json")["engines"][0]["name"]
-    print(f"One thread, batch 1: {engine} and ONNX Runtime {onnxruntime.__version__}")
+    print(f"{model}, one thread, batch 1:  {engine} and ONNX Runtime {onnxruntime.__version__}")
     for name, ms in times.items():
         rate = (info["binary_macs"] + info["int8_macs"]) / ms / 1e6
         print(f"  {name:16}{ms:7.3f} ms {rate:6.1f} GMAC/s {ms / times['weedscope']:6.2f} x weedscope's time")
+    if not info["binary_macs"]:
+        return
     peak = output_of(HELPERS / "popcount_peak")
     share = info["binary_macs"] / times["weedscope"] * 1000 / peak
     print(f"  binary multiply-adds over the whole time: {share:.0%} of the popcount peak, {peak / 1e9:.0f} Gbit/s")
@@ -190,13 +192,14 @@ def measure_finder(data: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data", help="holds deepweeds/test")
-    parser.add_argument("--only", choices=["cpu", "gpu", "fpga", "remote", "cameras"], help="measure nothing else")
+    parser.add_argument("--only", choices=["cpu", "accurate", "gpu", "fpga", "remote", "cameras"], help="measure nothing else")
     arguments = parser.parse_args()
     data = arguments.data
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         engines: dict[str, Callable[[Path], None]] = {
             "cpu": measure_engine,
+            "accurate": partial(measure_engine, model="deepweeds-accurate"),
             "gpu": measure_gpu,
             "fpga": partial(measure_fpga, data=data),
             "remote": partial(measure_remote, data=data),
