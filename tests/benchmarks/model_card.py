@@ -29,7 +29,9 @@ def weedscope(*arguments: object) -> Any:  # noqa: ANN401
 
 
 def print_row(title: str, result: dict[str, Any]) -> None:
-    print(f"| {title} | {result['accuracy']:.2%} | {result['unsure']['share']:.1%} | {result['calibration_error']:.1%} |")
+    print(
+        f"| {title} | {result['accuracy']:.2%} | {result['unsure']['share']:.1%} | {result['calibration_error']:.1%} |"
+    )
 
 
 def main() -> None:
@@ -53,7 +55,9 @@ def main() -> None:
             print_row(title, evaluate(Path(scratch)))
 
     print("\n| Class | Photos | Recall | Precision |\n|---|--:|--:|--:|")
-    for name, row, recall, precision in zip(*(plain[key] for key in ("classes", "confusion", "recall", "precision")), strict=True):
+    for name, row, recall, precision in zip(
+        *(plain[key] for key in ("classes", "confusion", "recall", "precision")), strict=True
+    ):
         print(f"| {name} | {sum(row)} | {recall:.1%} | {precision:.1%} |")
     print("\n" + json.dumps({key: plain[key] for key in ("accuracy_interval", "weeds_missed", "false_alarms")}))
     for folder in ("vehicles", "gtsdb-scenes"):

@@ -192,7 +192,9 @@ def measure_finder(data: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data", help="holds deepweeds/test")
-    parser.add_argument("--only", choices=["cpu", "accurate", "gpu", "fpga", "remote", "cameras"], help="measure nothing else")
+    parser.add_argument(
+        "--only", choices=["cpu", "accurate", "gpu", "fpga", "remote", "cameras"], help="measure nothing else"
+    )
     arguments = parser.parse_args()
     data = arguments.data
     with tempfile.TemporaryDirectory() as name:

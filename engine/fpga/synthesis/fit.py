@@ -12,6 +12,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 FPGA = Path(__file__).resolve().parent.parent
@@ -105,11 +106,30 @@ def synthesise(preset: str, folder: Path) -> Use:
     return CHIPS[preset].use(Counter(json.loads((folder / "cells.json").read_text())["design"]["num_cells_by_type"]))
 
 
+def leave_gaps(netlist: Path) -> None:
+    """Fills every other row of logic with idle tables.
+
+    Left alone, nextpnr packs the wide multiplexers so tightly that its router never finishes, and it has no option that
+    keeps cells apart to the end of placement.
+    """
+    design = json.loads(netlist.read_text())
+    # The other rows hold the block RAM and the multipliers.
+    rows = [row for row in range(2, 94) if row % 12 != 10]
+    for row, column, part, table in product(rows[1::2], range(2, 125), "ABCD", "01"):
+        design["modules"][TOP]["cells"][f"gap_{column}_{row}_{part}{table}"] = {
+            "type": "LUT4",
+            "parameters": {},
+            "attributes": {"BEL": f"X{column}/Y{row}/SLICE{part}.K{table}"},
+            "port_directions": {},
+            "connections": {},
+        }
+    netlist.write_text(json.dumps(design))
+
+
 def routed_megahertz(folder: Path) -> float:
+    leave_gaps(folder / "netlist.json")
     device = ["--85k", "--package", "CABGA756", "--speed", "8", "--freq", "100", "--timing-allow-fail"]
-    # Looser than the default, to leave the router more room.
-    spread = ["--placer-heap-beta", "0.45"]
-    run(folder, "nextpnr-ecp5", *device, *spread, "--json", "netlist.json", "--report", "routed.json")
+    run(folder, "nextpnr-ecp5", *device, "--json", "netlist.json", "--report", "routed.json")
     return float(min(clock["achieved"] for clock in json.loads((folder / "routed.json").read_text())["fmax"].values()))
 
 
