@@ -3,7 +3,7 @@
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/core/times.h"
-#include "storage/project/project.h"
+#include "storage/project/runs.h"
 
 #include <map>
 
@@ -12,10 +12,10 @@ namespace {
 
 constexpr const char* examplesQuery = R"(
     SELECT path, hash, taken, v.x, v.y, v.width, v.height, species, id FROM photos JOIN reviews v ON photo = id
-    WHERE state = 'shown' AND species != ''
+    WHERE state = 'shown' AND species NOT IN ('', ?1)
     UNION ALL
     SELECT path, hash, taken, 0, 0, 0, 0, imported_label, id FROM photos
-    WHERE state = 'shown' AND imported_label != ''
+    WHERE state = 'shown' AND imported_label NOT IN ('', ?1)
       AND NOT EXISTS (SELECT 1 FROM reviews v WHERE photo = id AND v.width = 0 AND species != '')
     ORDER BY 9, 5, 4, 6, 7)";
 
@@ -62,9 +62,11 @@ ReviewedPhotos readReviewedPhotos(const std::filesystem::path& project)
     ReviewedPhotos reviewed;
     SpeciesNumbers numberOf;
     database.snapshot([&] {
-        for (sql::Statement row = database.prepare("SELECT name FROM species ORDER BY position"); row.next();)
-            numberOf(row.text(0));
-        for (sql::Statement row = database.prepare(examplesQuery); row.next();)
+        for (sql::Statement species = database.prepare("SELECT name FROM species ORDER BY position"); species.next();)
+            numberOf(species.text(0));
+        sql::Statement row = database.prepare(examplesQuery);
+        // That a finder found nothing in a photo is no class to learn.
+        for (row.with({std::string(nothingFound)}); row.next();)
             reviewed.photos.push_back(
                 {store.restored(row.text(0)),
                  {row.smallInteger(3), row.smallInteger(4), row.smallInteger(5), row.smallInteger(6)},

@@ -167,6 +167,7 @@ private Q_SLOTS:
         remove(made.project, made.survey, Records{made.ref("b.jpg")});
         made.addRun({sightings()[3]}, 64);
         review(made.project, made.survey, Records{{made.ref("c.jpg").photo, 1}}, {false, "THISTLE"});
+        review(made.project, made.survey, Records{made.ref("c.jpg")}, {false, nothingFound});
 
         const std::int64_t changes = made.project.outsideChanges();
         const ReviewedPhotos reviewed = readReviewedPhotos(made.file);

@@ -95,7 +95,7 @@ void ReliabilityPlot::operator()(QPainter& painter, const QRectF& frame, const I
     const double ticks = std::max(textWidth(painter, confidenceText(1)),
                                   textWidth(painter, tr("%L1").arg(qint64{m_reliability.answers()})));
     QRectF accuracy = frame.adjusted(ticks + 6, 1.7 * line, -textWidth(painter, confidenceText(1)) / 2, -7 * line);
-    accuracy.setHeight(std::clamp(accuracy.height(), 1.0, std::max(1.0, accuracy.width())));
+    accuracy.setHeight(std::clamp(accuracy.height(), 1.0, std::max(1.0, 1.6 * accuracy.width())));
     const QRectF counts(accuracy.left(), accuracy.bottom() + 2.3 * line, accuracy.width(), 2.4 * line);
     const auto row = [&](double top) { return QRectF(frame.left(), top, frame.width(), line); };
     drawLine(painter, row(frame.top()), tr("Named rightly"), ink.text);

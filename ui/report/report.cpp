@@ -177,8 +177,8 @@ public:
 private:
     void addReliability(const Evaluation& evaluation) const
     {
-        constexpr QSizeF size(380, 330);
-        m_pages.heading(tr("Reliability of its confidence"), size.height() + 70);
+        constexpr QSizeF size(380, 300);
+        m_pages.heading(tr("Reliability of its confidence"), size.height() + 60);
         m_pages.paragraph(tr("The model was unsure of %1 of those answers, and %2 of the rest are right. %3")
                               .arg(percentText(evaluation.unsure().value()), percentText(evaluation.sure.value()),
                                    ReliabilityPlot::explanation()));

@@ -37,6 +37,7 @@ void paintCard(QPainter& painter, const QStyleOption& option, const Survey& surv
 {
     const PainterState state(painter);
     const Record& record = survey.record(ref);
+    const bool unsure = survey.isUnsure(record);
     const bool selected = option.state.testFlag(QStyle::State_Selected);
     const QColor text = option.palette.color(selected ? QPalette::HighlightedText : QPalette::Text);
     const QRect card = option.rect.adjusted(margin, margin, -margin, -margin);
@@ -55,18 +56,20 @@ void paintCard(QPainter& painter, const QStyleOption& option, const Survey& surv
         painter.setRenderHint(QPainter::SmoothPixmapTransform);
         painter.drawImage(frame, picture->image, fitted(frame.size(), picture->image.rect()));
     }
-    painter.fillRect(card.left(), frame.bottom() + 1, card.width(), stripeHeight, colourOf(survey, record.label()));
+    painter.fillRect(card.left(), frame.bottom() + 1, card.width(), stripeHeight,
+                     unsure ? option.palette.color(QPalette::Mid) : colourOf(survey, record.label()));
 
     const QRect line(card.left(), frame.bottom() + stripeHeight + margin, card.width(), option.fontMetrics.height());
     const QString confidence = record.isReviewed() ? QString("✓") : confidenceText(record.confidence);
     const QFont font = painter.font();
     drawLine(painter, line, confidence, text, Qt::AlignRight);
-    painter.setFont(scaled(font, 1, true));
+    const QString name = toQt(survey.nameOf(record.label()));
+    painter.setFont(scaled(font, 1, !unsure));
     drawLine(painter, line.adjusted(0, 0, -option.fontMetrics.horizontalAdvance(confidence) - margin, 0),
-             toQt(survey.nameOf(record.label())), text);
+             unsure ? Words::tr("%1?").arg(name) : name, text);
 
     painter.setFont(scaled(font, 0.9));
-    if (survey.isUnsure(record))
+    if (unsure)
         paintBadge(painter, frame, Qt::AlignTop | Qt::AlignLeft, Words::tr("unsure"), QRgb{0xFFC857});
     if (record.isReviewed())
         paintBadge(painter, frame, Qt::AlignTop | Qt::AlignLeft,

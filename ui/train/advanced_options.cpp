@@ -18,8 +18,9 @@ AdvancedOptions::AdvancedOptions(const ModelList& models) : m_models(models), m_
     addChoice("--validation", tr("Validation"), tr("The share of the photos that is set aside to check the model"),
               {{tr("Usual"), {}}, {tr("5%"), "0.05"}, {tr("10%"), "0.1"}, {tr("20%"), "0.2"}, {tr("30%"), "0.3"}});
     addChoice("--split", tr("Keep together"),
-              tr("Photos that are nearly alike must stay on one side of the validation split, or the score flatters"),
-              {{tr("Photos moments apart"), {}}, {tr("Whole hours"), "hours"}, {tr("Nothing (random)"), "random"}});
+              tr("Photos taken moments apart are nearly alike, so they must stay on one side of the validation split, "
+                 "or the score flatters"),
+              {{tr("Moments"), {}}, {tr("Whole hours"), "hours"}, {tr("Nothing (random)"), "random"}});
     addModelChoice("--compare", tr("Old model"), tr("It is scored on the same validation photos"), tr("Usual"));
     addModelChoice("--teacher", tr("Teacher"),
                    tr("A larger model of the same classes, whose answers the new one imitates"), tr("None"));
@@ -33,7 +34,7 @@ AdvancedOptions::AdvancedOptions(const ModelList& models) : m_models(models), m_
                                     {tr("The paper's IPT"), "ipt"},
                                     {tr("The paper's FIPT"), "fipt"}})};
     addChoice("--device", tr("Device"), tr("CUDA needs a LibTorch that has it"),
-              {{tr("CUDA if there is one"), {}}, {tr("CPU"), "cpu"}, {tr("CUDA"), "cuda"}});
+              {{tr("CUDA if present"), {}}, {tr("CPU"), "cpu"}, {tr("CUDA"), "cuda"}});
     addNumber("--threads", tr("Threads"), tr("Fewer leave room for other work"), QThread::idealThreadCount(),
               tr("Every core"));
     addNumber("--seed", tr("Seed"), tr("Chooses the split, the first weights and the crops"), 1000000, tr("Usual"));

@@ -26,6 +26,11 @@ constexpr int fewestExamples = 2;
 /// Below this, a class gets one or two validation photos.
 constexpr int fewExamples = 20;
 
+/// Asks for a few rows only, so that the form scrolls no sooner than it must.
+class ShortTree : public QTreeWidget {
+    [[nodiscard]] QSize sizeHint() const override { return {0, 7 * fontMetrics().height()}; }
+};
+
 bool isProject(const QString& source)
 {
     return source.endsWith(projectExtension) && !QFileInfo(source).isDir();
@@ -52,7 +57,7 @@ DataChooser::DataChooser(Session& session, QSettings& settings)
     , m_settings(settings)
     , m_sources(narrowCombo("trainingData"))
     , m_askForImages(new QPushButton(tr("Its photos are elsewhere…")))
-    , m_classes(new QTreeWidget)
+    , m_classes(new ShortTree)
     , m_note(plainLabel({}))
     , m_file(settings.value("train/data").toString())
 {
@@ -65,8 +70,6 @@ DataChooser::DataChooser(Session& session, QSettings& settings)
     m_classes->setSelectionMode(QAbstractItemView::NoSelection);
     m_classes->header()->setStretchLastSection(false);
     m_classes->header()->setSectionResizeMode(0, QHeaderView::Stretch);
-    m_classes->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    m_classes->setMinimumHeight(6 * fontMetrics().height());
     m_note->setObjectName("dataNote");
     m_note->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* layout = new QVBoxLayout(this);
@@ -212,7 +215,7 @@ void DataChooser::showCounts(const Counts& counts)
     else if (!tooSmall.isEmpty())
         notes << tr("Too few of %1: a class needs one example to learn from and one to check.").arg(someOf(tooSmall));
     else if (!small.isEmpty())
-        notes << tr("With fewer than %1 examples, expect little of %2.").arg(fewExamples).arg(someOf(small));
+        notes << tr("A class is learnt poorly from fewer than %1 examples: %2.").arg(fewExamples).arg(someOf(small));
     if (!counts.failures.empty())
         notes << tr("Files left out: %L1, such as %2.")
                      .arg(counts.failures.size())

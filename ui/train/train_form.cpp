@@ -72,7 +72,7 @@ TrainForm::TrainForm(Session& session, const ModelList& models, const Training& 
     layout->addWidget(scroll, 1);
     for (QWidget* widget : std::initializer_list<QWidget*>{m_obstacle, m_start, m_command})
         layout->addWidget(widget);
-    setFixedWidth(21 * fontMetrics().height());
+    setFixedWidth(22 * fontMetrics().height());
     setFocusProxy(m_data);
 
     listArchitectures();
@@ -215,7 +215,7 @@ void TrainForm::showState()
     m_models->setEnabled(fineTuning);
     m_architectures->setEnabled(!fineTuning);
     m_advanced->setFineTuning(fineTuning);
-    m_about->setText(fineTuning ? tr("It keeps what it knows of leaves, and learns your classes in place of its own. "
+    m_about->setText(fineTuning ? tr("It keeps what it knows of plants, and learns your classes in place of its own. "
                                      "This needs fewer photos and less time.")
                                 : m_architectures->currentData(aboutRole).toString());
     const QString why = obstacle();

@@ -206,11 +206,10 @@ void TrainingPane::showCurves()
         const bool marked = planned <= 40 || m_training.epochs().size() < 2;
         view->setChart({.style = marked ? Chart::Style::Lines : Chart::Style::Traces,
                         .xLabel = tr("Epoch"),
-                        .yLabel = label,
+                        .title = label,
                         .curves = std::move(curves),
                         .xTicks = epochTicks(planned)},
                        Ink::of(palette()));
-        view->setAccessibleName(label);
         view->xAxis->setRange(0, 1.03 * std::max(1, planned));
     };
     draw(m_loss, tr("Loss"), {curveOf(tr("Training loss"), 0, &Training::Epoch::loss)});
