@@ -84,6 +84,9 @@ public:
             return *code;
         if (m_program.got_subcommand("train"))
             throw Error("'train' must come before its options");
+        // The window keeps the model that it had last, unless one is named.
+        if (m_program.get_subcommands().empty() && m_program.count("--model") == 0)
+            m_options.model.clear();
         opencl::refuseUnusedAocx(m_program.got_subcommand("bench") ? m_options.bench.engines
                                                                    : std::vector{m_options.engine},
                                  m_options.engineOptions);

@@ -35,10 +35,10 @@ int showWindow(const commands::Options& options)
     ui::Session& session = workspace.session;
     ui::MainWindow window(workspace, settings);
     window.chooser().look().choose(options.tileSide, options.finder);
-    if (!options.normalisation.empty() && options.model != defaultModel)
+    if (!options.normalisation.empty() && !options.model.empty())
         ui::rememberNormalisation(settings, QFileInfo(ui::toText(options.model)).absoluteFilePath(),
                                   options.normalisation);
-    if (options.model != defaultModel)
+    if (!options.model.empty())
         window.chooser().chooseModel(ui::toText(options.model));
     if (remote::namesServers(options.engine))
         workspace.boards.borrow(usualEngineId(options.engine), options.engineOptions);

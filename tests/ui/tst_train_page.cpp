@@ -169,11 +169,18 @@ private Q_SLOTS:
                         "On the same photos, deepweeds names 0.0% rightly; it knows 0 of these 2 classes.");
         QCOMPARE(desk.find<QLineEdit>("modelName").text(), "my-weeds-2");
 
+        desk.find<QRadioButton>("fineTune").click();
+        desk.find<QComboBox>("baseModels").setCurrentText("my-weeds");
+        desk.button("startTraining").click();
+        QVERIFY(desk.ends());
+        QTRY_VERIFY_WITH_TIMEOUT(desk.card().starts_with("my-weeds-2"), slowMs);
+        VERIFY_CONTAINS(desk.card(), "On the same photos, my-weeds names");
+
         desk.button("useModel").click();
         desk.drop(m_home->path("it's mine/green"));
         QVERIFY(desk.finish());
         const Run& used = desk.workspace.survey().runs().at(0).run;
-        QVERIFY(used.choice.model == "my-weeds" && used.classes == (std::vector<std::string>{"green", "red"}));
+        QVERIFY(used.choice.model == "my-weeds-2" && used.classes == (std::vector<std::string>{"green", "red"}));
     }
 
     void itStopsAndResumesAlsoAfterTheWindowWasClosed()

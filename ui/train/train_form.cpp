@@ -99,6 +99,7 @@ QWidget* TrainForm::makeChoices()
 {
     auto* fromNothing = new QRadioButton(tr("From nothing"));
     fromNothing->setObjectName("fromNothing");
+    m_fineTune->setObjectName("fineTune");
     m_fineTune->setChecked(true);
     m_models->setAccessibleName(tr("The model to fine-tune"));
     m_architectures->setAccessibleName(tr("Architecture"));
