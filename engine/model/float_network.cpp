@@ -9,6 +9,7 @@
 #include <onnx/shape_inference/implementation.h>
 
 #include <numeric>
+#include <ranges>
 #include <set>
 
 namespace weedscope {
@@ -95,12 +96,12 @@ bool endsInSoftmax(const onnx::GraphProto& graph)
 {
     const std::set<std::string> passing = {"Identity", "Flatten", "Reshape", "Squeeze", "Cast", "Dropout"};
     std::string tensor = graph.output(0).name();
-    for (auto node = graph.node().rbegin(); node != graph.node().rend(); ++node) {
-        if (node->output(0) != tensor)
+    for (const onnx::NodeProto& node : graph.node() | std::views::reverse) {
+        if (node.output(0) != tensor)
             continue;
-        if (!passing.contains(node->op_type()))
-            return node->op_type() == "Softmax";
-        tensor = node->input(0);
+        if (!passing.contains(node.op_type()))
+            return node.op_type() == "Softmax";
+        tensor = node.input(0);
     }
     return false;
 }

@@ -20,8 +20,8 @@ bool isWhole(double value, double tolerance)
 // False if it could overflow.
 bool setChannel(OutputStage& stage, std::size_t channel, double scale, double bias, std::int64_t reach)
 {
-    if (!(std::abs(scale) <= largestScale &&
-          std::abs(scale) * static_cast<double>(reach) + std::abs(bias) <= INT32_MAX))
+    const double largest = std::abs(scale) * static_cast<double>(reach) + std::abs(bias);
+    if (std::isnan(largest) || largest > INT32_MAX || std::abs(scale) > largestScale)
         return false;
     stage.scale[channel] = static_cast<std::int16_t>(std::lround(scale));
     stage.bias[channel] = static_cast<std::int32_t>(std::lround(bias));

@@ -97,7 +97,8 @@ private:
     void keep(const std::string& name, Array array)
     {
         constexpr std::int64_t mostValues = 1 << 29;
-        if ((m_values += sizeOf(array.dimensions)) > mostValues)
+        m_values += sizeOf(array.dimensions);
+        if (m_values > mostValues)
             throw Error(fmt::format("the constants so far are over the limit of {} values", mostValues));
         m_constants[name] = std::move(array);
     }

@@ -94,7 +94,7 @@ class FloatNetworks(Case):
             net = Network(1, 3, 12, 10).then("AveragePool", kernel_shape=[5, 5], pads=[2] * 4, count_include_pad=counts)
             model = with_head(net).model()
             model.producer_name = "other" if counts else "pytorch"
-            self.agrees(model, logits(model, planes(PIXELS / 255)), "--normalise", "unit")
+            self.agrees(model, logits(model, planes(PIXELS)), "--normalise", "raw")
 
     def test_runs_and_benches_say_that_it_is_not_exact(self) -> None:
         model, project = self.save(like_the_trainers().model()), self.folder / "a.weedscope"
