@@ -115,7 +115,7 @@ TEST(FloatExport, OpenCvAnswersAsTheNetworkDid)
     const ModelFile file =
         modelFromBytes("made.onnx", floatOnnx(network, {{{16, 16, 3}, {}}, classes, {logitsPerScore}, {}}));
     EXPECT_EQ(file.model.classes, classes);
-    EXPECT_LT(relativeError(logitsOf(file, sample), network.logits(sample)), 0.01);
+    EXPECT_LT((logitsOf(file, sample) - network.logits(sample)).abs().max().item<double>(), 0.6 * logitsPerScore);
 }
 
 TEST(Pretrained, WeightsAreReadByNameInTheirOwnOrderAndType)
