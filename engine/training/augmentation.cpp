@@ -37,7 +37,8 @@ const Noise& storedNoise()
 }
 
 // The picture's centre goes to `centre` of the photo, and a step along its rows or columns is one of `axes` there.
-void sample(const cv::Mat3b& photo, cv::Vec2f centre, const cv::Matx22f& axes, int interpolation, cv::Mat3b& picture)
+void sample(const cv::Mat3b& photo, const cv::Vec2f& centre, const cv::Matx22f& axes, int interpolation,
+            cv::Mat3b& picture)
 {
     const cv::Vec2f origin = centre - axes * cv::Vec2f::all(static_cast<float>(picture.cols - 1) / 2);
     const cv::Matx23f toPhoto(axes(0, 0), axes(0, 1), origin[0], axes(1, 0), axes(1, 1), origin[1]);

@@ -161,7 +161,7 @@ def seconds_of(*command: object) -> float:
 def measure_fpga(scratch: Path, data: Path) -> None:
     photos = sorted((data / "deepweeds/test").glob("*.jpg"))
     folder = folder_of(photos, 20, scratch / "simulated") if photos else None
-    for engine in ("fpga-sim", "fpga-sim:de1-soc", "fpga-sim:ecp5-85"):
+    for engine in ("fpga-sim", "fpga-sim:de1-soc"):
         result = output_of(WEEDSCOPE, "bench", "--engine", engine, "--batch", 1, "--format", "json")["results"][0]
         print(f"{engine}: {result['cycles_per_image']:,.0f} cycles, {result['ms_per_image']:.3f} ms (simulated)")
         if folder:

@@ -145,6 +145,11 @@ private Q_SLOTS:
     void bundledModelEqualsTheReferenceUnderStalls()
     {
         const QFETCH(int, preset);
+        if (presets()[preset].id == std::string_view("ecp5-85")) {
+            VERIFY_CONTAINS(errorOf([&] { makeFpgaEngine(m_bundled, simulated(presets()[preset], {}), {}); }),
+                            "the FPGA cannot hold");
+            return;
+        }
         const auto engine = makeFpgaEngine(m_bundled, simulated(presets()[preset], {.stallPercent = 20}), {});
         QCOMPARE(differenceOf(*engine, m_bundled, noisePictures(m_bundled.input, 1)), "");
     }
