@@ -39,6 +39,7 @@ FeedWall::FeedWall(Watcher& watcher) : m_watcher(watcher)
 
 void FeedWall::setSources(const std::vector<SourceAddress>& sources)
 {
+    m_watcher.mute();
     for (FeedView* view : std::exchange(m_views, {})) {
         // Its own button may be what has led here.
         layout()->removeWidget(view);

@@ -122,7 +122,7 @@ OutputPanel::OutputPanel(Workspace& workspace, const Watcher& watcher, QSettings
     connect(&watcher, &Watcher::reported, this, &OutputPanel::showStatus);
     connect(&watcher, &Watcher::refused, this, [this] { m_wasRefused = true; });
     m_spray->setEnabled(false);
-    connect(&watcher, &Watcher::started, this, [this] { m_spray->setEnabled(m_watcher.isWatching()); });
+    connect(&watcher, &Watcher::started, this, [this] { m_spray->setEnabled(true); });
 }
 
 void OutputPanel::change()

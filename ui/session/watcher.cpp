@@ -6,6 +6,7 @@ namespace weedscope::ui {
 
 void Watcher::start(WatchRequest request)
 {
+    mute();
     m_thread.request_stop();
     m_next = std::move(request);
     startNext();
@@ -32,8 +33,7 @@ void Watcher::revise(WatchRevision revision)
 SharedFrame Watcher::takeFrame(int feed)
 {
     const std::scoped_lock lock(m_mutex);
-    // While another watch waits to start, the feeds may have other numbers.
-    return m_next ? nullptr : std::exchange(m_frames[feed], nullptr);
+    return m_isHeard ? std::exchange(m_frames[feed], nullptr) : nullptr;
 }
 
 void Watcher::post(std::function<void()> news)
@@ -63,8 +63,9 @@ try {
     const WatchListener listener{
         [this](const Run& begun) {
             post([this, classes = begun.classes] {
-                if (m_next)
+                if (!isCurrent())
                     return;
+                m_isHeard = true;
                 m_classes = classes;
                 Q_EMIT started();
             });
@@ -76,7 +77,7 @@ try {
         [this](const WatchStatus& status) {
             post([this, status] {
                 m_session.setWriting(this, status.recording.has_value());
-                if (!m_next)
+                if (m_isHeard)
                     Q_EMIT reported(status);
             });
         },

@@ -26,6 +26,8 @@ public:
     [[nodiscard]] const std::vector<std::string>& classes() const { return m_classes; }
     /// A feed's newest frame, unless it has been taken.
     SharedFrame takeFrame(int feed);
+    /// Gives no more frames or statuses until another watch has started, since its feeds will have other numbers.
+    void mute() { m_isHeard = false; }
 
 Q_SIGNALS:
     void busyChanged();
@@ -44,6 +46,7 @@ private:
     const Jobs& m_jobs;
     std::optional<WatchRequest> m_next;
     std::vector<std::string> m_classes;
+    bool m_isHeard = false;
     std::mutex m_mutex;
     std::array<SharedFrame, mostSources> m_frames;
     std::optional<WatchRevision> m_revision;
