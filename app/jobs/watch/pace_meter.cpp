@@ -21,6 +21,9 @@ void PaceMeter::add(const ui::WatchedFrame& frame, double seconds)
 
 ui::Pace PaceMeter::takeRecent()
 {
+    // Two results that come together are no measure of a rate.
+    constexpr double shortestSeconds = 0.25;
+    m_recent.intervalSeconds = std::max(m_recent.intervalSeconds, shortestSeconds);
     return std::exchange(m_recent, Stretch()).pace();
 }
 
