@@ -4,6 +4,7 @@
 #include "ui/plots/species_colour.h"
 
 #include <cmath>
+#include <ranges>
 
 namespace weedscope::ui {
 namespace {
@@ -72,8 +73,8 @@ void drawSightings(QPainter& painter, const QRectF& place, const WatchedFrame& f
 
     const PainterState state(painter);
     painter.setClipRect(place, Qt::IntersectClip);
-    for (auto tag = tags.rbegin(); tag != tags.rend(); ++tag)
-        drawBox(painter, *tag);
+    for (const Tag& tag : std::views::reverse(tags))
+        drawBox(painter, tag);
     std::vector<QRectF> taken;
     // Names are some seven lines wide, and are not to hide much more than a sixth of the picture.
     const double mostNames = std::max(1.0, place.width() * place.height() / (6 * 7 * std::pow(lineHeight(painter), 2)));
