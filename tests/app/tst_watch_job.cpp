@@ -9,6 +9,7 @@
 #include "tests/support/made_film.h"
 
 #include <latch>
+#include <ranges>
 
 using namespace weedscope;
 using namespace weedscope::test;
@@ -47,16 +48,15 @@ private Q_SLOTS:
     void feedsTakeTurnsAndResultsKeepTheirOrder()
     {
         Rota rota({m_film, m_film}, {.whole = true}, 2);
-        std::vector<Rota::Turn> turns;
-        for (int count = 0; count < 4; ++count)
-            turns.push_back(*rota.next({}));
+        std::array<Rota::Turn, 4> turns;
+        std::ranges::generate(turns, [&] { return *rota.next({}); });
         // Neither feed may have more than two under way.
         QCOMPARE(std::ranges::count(turns, 0, &Rota::Turn::feed), 2);
 
         std::vector<std::int64_t> delivered;
-        for (auto turn = turns.rbegin(); turn != turns.rend(); ++turn)
-            if (turn->feed == 0)
-                rota.handIn(*turn, ui::WatchedFrame{.frame = turn->frame},
+        for (const Rota::Turn& turn : std::views::reverse(turns))
+            if (turn.feed == 0)
+                rota.handIn(turn, ui::WatchedFrame{.frame = turn.frame},
                             [&](const ui::WatchedFrame& frame) { delivered.push_back(frame.frame.number); });
         QCOMPARE(delivered, (std::vector<std::int64_t>{0, 1}));
     }
