@@ -19,7 +19,9 @@ void Reliability::add(double confidence, bool correct)
     Bin& bin = m_bins[std::min(static_cast<std::size_t>(confidence * binCount), binCount - 1)];
     bin.right.part += correct ? 1 : 0;
     ++bin.right.whole;
-    bin.confidenceSum += confidence;
+    // On this grid, millions of them add up exactly, so the order of the photos changes no figure.
+    constexpr double grid = 1 << 30;
+    bin.confidenceSum += std::round(confidence * grid) / grid;
     ++m_answers;
 }
 

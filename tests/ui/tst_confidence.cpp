@@ -56,13 +56,13 @@ private Q_SLOTS:
         QCOMPARE(reliability.calibrationError(), 0.0);
         for (int i = 0; i < 10; ++i)
             reliability.add(0.7, i < 7);
-        QVERIFY(reliability.calibrationError() < 1e-12);
+        QVERIFY(reliability.calibrationError() < 1e-9);
         // Too sure by a half, and too shy by three quarters: the two must not cancel.
         for (int i = 0; i < 6; ++i)
             reliability.add(1, i < 3);
         for (int i = 0; i < 4; ++i)
             reliability.add(0.25, true);
-        QCOMPARE(reliability.calibrationError(), (6 * 0.5 + 4 * 0.75) / 20);
+        QVERIFY(std::abs(reliability.calibrationError() - (6 * 0.5 + 4 * 0.75) / 20) < 1e-9);
         QVERIFY(reliability.bins()[14].right == (Share{3, 6}) && reliability.bins()[3].confidence() == 0.25);
         QVERIFY(!reliability.bins()[0].confidence());
     }
@@ -73,7 +73,7 @@ private Q_SLOTS:
         reviewAll(made);
         const fs::path plot = made.scratch.path("reliability.pdf");
         const json output = run({"evaluate", "--project", made.file, "--plot", plot, "--format", "json"}).json();
-        QCOMPARE(output["calibration_error"].get<double>(), (2 * 0.1 + 0.75 + 0.125) / 4);
+        QVERIFY(std::abs(output["calibration_error"].get<double>() - (2 * 0.1 + 0.75 + 0.125) / 4) < 1e-9);
         QVERIFY(output["unsure"]["share"] == 0.5 && output["accuracy_when_sure"] == 1 && output["accuracy"] == 0.75);
         QVERIFY(output["reliability"].size() == 15 && output["reliability"][13]["images"] == 2 &&
                 output["reliability"][13]["accuracy"] == 1 && output["reliability"][0]["accuracy"].is_null());

@@ -143,10 +143,8 @@ void TrainingPane::showState()
                                  .arg(state == Failed ? "#FBD9D3" : "#FFEFC2"));
     if (hadFocus)
         (state == Running ? m_stop : state == Finished ? m_discard : m_resume)->setFocus();
-    if (state == None)
-        m_messages->clear();
-    else if (state == Running || m_messages->document()->isEmpty())
-        m_messages->appendPlainText(trainingCommand(m_training.arguments()));
+    if (state == Running || m_messages->document()->isEmpty())
+        m_messages->setPlainText(trainingCommand(m_training.arguments()));
     showProgress();
     showCurves();
 }
