@@ -9,6 +9,7 @@
 #include "app/console/console.h"
 #include "app/console/thread_limit.h"
 #include "app/window/window.h"
+#include "engine/core/files.h"
 #include "engine/imaging/tiles.h"
 #include "engine/opencl/aocx.h"
 #include "engine/remote/client/caller.h"
@@ -84,6 +85,10 @@ public:
             return *code;
         if (m_program.got_subcommand("train"))
             throw Error("'train' must come before its options");
+        // Taken for a file, a stream would be named in full, in messages and in the project.
+        for (const std::string& path : m_options.paths)
+            if (!m_program.got_subcommand("watch") && path.find("://") != std::string::npos && !isThere(path))
+                throw FileError(withoutSecrets(path), "only 'weedscope watch' reads from an address");
         // The window keeps the model that it had last, unless one is named.
         if (m_program.get_subcommands().empty() && m_program.count("--model") == 0)
             m_options.model.clear();

@@ -11,6 +11,8 @@
 
 #include <fmt/core.h>
 
+#include <csignal>
+
 namespace weedscope::commands {
 namespace {
 
@@ -145,6 +147,8 @@ int watchSources(const Options& options, ui::WatchRequest request)
                                              progress->show(done, total);
                                      },
                                      message};
+    // When the reader of the results leaves, the recording and the video must still be finished.
+    std::ignore = std::signal(SIGPIPE, SIG_IGN);
     const Interruption interruption;
     const int code = run([&] {
         watch(request, listener, interruption.stop());

@@ -192,9 +192,10 @@ std::vector<std::string> FrameLines::summaryOf(const ui::WatchStatus& status) co
         lines.push_back(fmt::format("frames of video saved: {}{}", video->frames, mention(video->missed, "left out")));
     if (const auto& spray = status.spray)
         lines.push_back(fmt::format(
-            "spray events: {}{}{}{}{}", spray->counts.events, mention(spray->counts.undelivered, "undelivered"),
+            "spray events: {}{}{}{}{}{}", spray->counts.events, mention(spray->counts.undelivered, "undelivered"),
             mention(spray->counts.stale, "stale sightings"), mention(spray->counts.withoutSpeed, "without a speed"),
-            mention(spray->counts.tooLate, "past the nozzles")));
+            mention(spray->counts.tooLate, "past the nozzles"),
+            mention(spray->counts.wrongWay, "frames that moved against --ahead")));
     return lines;
 }
 

@@ -40,6 +40,11 @@ Decoded decode(std::string_view bytes, const Wanted& wanted)
         return decodeTiff(bytes);
     if (hasAt(0, "BM"))
         return decodeBmp(bytes);
+    // MP4 and MOV share HEIC's container, and differ in the brand.
+    const std::array videoBrands = {"ftypiso", "ftypmp4", "ftypqt", "ftypM4V", "ftypavc1", "ftyp3gp"};
+    if (std::ranges::any_of(videoBrands, [&](const char* brand) { return hasAt(4, brand); }) ||
+        (hasAt(0, "RIFF") && hasAt(8, "AVI ")) || hasAt(0, "\x1A\x45\xDF\xA3"))
+        throw Error("this is a video, not a photo: open it on the Live page, or with 'weedscope watch'");
     if (hasAt(4, "ftyp"))
         return decodeHeif(bytes);
     throw Error(bytes.empty() ? "the file is empty" : "this is not a JPEG, PNG, TIFF, WebP, BMP or HEIC picture");

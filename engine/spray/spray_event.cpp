@@ -13,7 +13,7 @@ std::string jsonOf(const SprayEvent& event)
                        R"("species":{},"confidence":{:.4f},"camera":{},"frame":{},"plant":{},"age_ms":{:.1f},)"
                        R"("speed_kmh":{:.2f}}})",
                        event.lane, event.start, event.end(), (event.start - event.issued) * 1000, event.durationMs,
-                       nlohmann::json(validUtf8(event.species)).dump(), event.confidence, event.camera, event.frame,
+                       nlohmann::json(validUtf8(event.species)).dump(), event.confidence, event.camera + 1, event.frame,
                        event.plant, event.ageMs, event.metresPerSecond * kmhPerMetrePerSecond);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/tracking/ground_shift.h"
 #include "engine/tracking/named_box.h"
 
 #include <span>
@@ -22,6 +23,7 @@ struct SprayFrame {
     double ageMs = 0;
     /// From the position source, if it has a fresh fix. An entered speed goes before it.
     std::optional<double> metresPerSecond = {};
+    GroundShift shift = {};
 };
 
 /// Open a lane's nozzle at `start`, and close it `durationMs` later.
@@ -55,6 +57,8 @@ struct SprayCounts {
     std::int64_t tooLate = 0;
     /// Events that the broker or the log did not take.
     std::int64_t undelivered = 0;
+    /// Frames whose ground was plainly not coming from the edge that is set to face forward.
+    std::int64_t wrongWay = 0;
 };
 
 } // namespace weedscope

@@ -3,6 +3,7 @@
 #include "engine/core/text.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace weedscope {
@@ -77,6 +78,18 @@ bool SprayPlanner::isWanted(const NamedBox& named, const Followed& plant) const
            plant.settled.label == answer.label;
 }
 
+// Shifts fade over a view's length of travel, so that shaking adds up to nothing and a turn is soon forgotten.
+void SprayPlanner::checkDirection(const SprayFrame& frame)
+{
+    GroundShift& travel = m_travel[frame.camera];
+    const double kept = std::exp(-std::hypot(frame.shift.right, frame.shift.down));
+    travel = {kept * travel.right + frame.shift.right, kept * travel.down + frame.shift.down};
+    const std::array awayFrom = {travel.down, -travel.right, -travel.down, travel.right};
+    const double length = std::hypot(travel.right, travel.down);
+    if (length > 0.8 && awayFrom.at(static_cast<std::size_t>(m_settings.ahead)) < length / 2)
+        ++m_counts.wrongWay;
+}
+
 void SprayPlanner::order(SprayEvent event, Orders& orders, std::vector<SprayEvent>& events)
 {
     const double end = event.end();
@@ -99,6 +112,7 @@ void SprayPlanner::order(SprayEvent event, Orders& orders, std::vector<SprayEven
 
 std::vector<SprayEvent> SprayPlanner::plan(const SprayFrame& frame, double now)
 {
+    checkDirection(frame);
     const double kmh = m_settings.speedKmh.value_or(frame.metresPerSecond.value_or(0) * kmhPerMetrePerSecond);
     const double speed = kmh / kmhPerMetrePerSecond;
     const bool lengthwise = m_settings.ahead == Ahead::Top || m_settings.ahead == Ahead::Bottom;
@@ -109,7 +123,7 @@ std::vector<SprayEvent> SprayPlanner::plan(const SprayFrame& frame, double now)
     };
     const bool found = frame.kind == BoxKind::Found;
     std::vector<SprayEvent> events;
-    std::vector<Orders*> completed;
+    std::vector<std::pair<Orders*, double>> completed;
     for (std::size_t i = 0; i < std::min(frame.boxes.size(), frame.followed.size()); ++i) {
         const Followed& plant = frame.followed[i];
         if (!isWanted(frame.boxes[i], plant))
@@ -127,6 +141,7 @@ std::vector<SprayEvent> SprayPlanner::plan(const SprayFrame& frame, double now)
         const double end = timeAt(extent.front, m_settings.marginMm);
         if (found && extent.front >= 1 && std::min(start - now, extent.rear * viewMm / speed / 1000) > waitSeconds)
             continue;
+        const double lengthMm = (extent.front - extent.rear) * viewMm;
         // A box that ends on the line between two lanes does not reach the next.
         constexpr double rounding = 1e-9;
         bool missed = false;
@@ -134,19 +149,21 @@ std::vector<SprayEvent> SprayPlanner::plan(const SprayFrame& frame, double now)
              lane < extent.right * m_settings.lanes - rounding; ++lane) {
             const int number = frame.camera * m_settings.lanes + lane + 1;
             Orders& orders = m_orders[{number, found ? plant.id : 0}];
-            missed = missed || (end <= now && orders.times.empty() && !orders.complete);
+            missed = missed || (end <= now && orders.times.empty() && orders.coveredMm == 0);
             orders.keepUntil = std::max({orders.keepUntil, now + memorySeconds, end + memorySeconds});
-            if (!orders.complete)
-                order({number, now, start, (end - start) * 1000, m_classes[plant.settled.label],
-                       plant.settled.confidence, frame.camera, frame.frame, plant.id, frame.ageMs, speed},
-                      orders, events);
+            // What seemed a whole plant may have been the tip of a leaf.
+            if (lengthMm <= orders.coveredMm)
+                continue;
+            order({number, now, start, (end - start) * 1000, m_classes[plant.settled.label], plant.settled.confidence,
+                   frame.camera, frame.frame, plant.id, frame.ageMs, speed},
+                  orders, events);
             if (found && extent.front < 1)
-                completed.push_back(&orders);
+                completed.emplace_back(&orders, lengthMm + 2 * m_settings.marginMm);
         }
         m_counts.tooLate += missed ? 1 : 0;
     }
-    for (Orders* orders : completed)
-        orders->complete = true;
+    for (const auto& [orders, coveredMm] : completed)
+        orders->coveredMm = std::max(orders->coveredMm, coveredMm);
     std::erase_if(m_orders, [now](const auto& each) { return each.second.keepUntil < now; });
     events = joined(std::move(events));
     m_counts.events += std::ssize(events);

@@ -23,12 +23,13 @@ private:
     struct Orders {
         /// Ends, by their starts.
         std::map<double, double> times;
-        /// The plant's far end has been seen.
-        bool complete = false;
+        /// Once the plant's far end has been seen: the ground that its events cover.
+        double coveredMm = 0;
         double keepUntil = 0;
     };
 
     [[nodiscard]] bool isWanted(const NamedBox& named, const Followed& plant) const;
+    void checkDirection(const SprayFrame& frame);
     /// Adds the parts of an event that have not been ordered yet.
     static void order(SprayEvent event, Orders& orders, std::vector<SprayEvent>& events);
 
@@ -37,6 +38,8 @@ private:
     std::vector<bool> m_chosen;
     double m_unsureBelow;
     std::map<std::pair<int, std::int64_t>, Orders> m_orders;
+    /// By camera: the sum of its recent shifts.
+    std::map<int, GroundShift> m_travel;
     SprayCounts m_counts;
 };
 

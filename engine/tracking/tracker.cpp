@@ -12,8 +12,6 @@ namespace {
 // A plant is forgotten once it has been missed for both of these.
 constexpr double patienceSeconds = 0.5;
 constexpr int patienceFrames = 3;
-// Found no more often than this, it may still be withdrawn.
-constexpr int fleckFrames = 2;
 // How far a plant may be from where it is expected, as a share of the frame's longer side.
 constexpr double slackShare = 0.02;
 // A plant that the frame's edge cuts says less of its species.
@@ -61,6 +59,8 @@ struct Tracker::State {
     double now = 0;
     Box frame = {};
     bool motionMeasured = false;
+    GroundShift shift = {};
+    std::vector<std::int64_t> withdrawn = {};
 
     /// Moves the plants on, and returns how many pixels they may be from there.
     int advance(double seconds, const Image& picture, Size full, bool isWhole)
@@ -72,6 +72,7 @@ struct Tracker::State {
         const double elapsed = std::max(0.0, seconds - std::exchange(now, seconds));
         const GroundMotion::Step step = isWhole ? GroundMotion::Step() : motion.advance(picture, full, elapsed);
         motionMeasured = step.measured;
+        shift = step.measured ? GroundShift{step.shift.x / full.width, step.shift.y / full.height} : GroundShift();
         for (Plant& plant : plants)
             plant.moved += step.shift + plant.drift * elapsed;
         std::erase_if(plants, [&](Plant& plant) {
@@ -142,12 +143,16 @@ struct Tracker::State {
     /// A fleck that is found once or twice, and then missed more often where it should be, was no plant.
     void withdrawFlecks()
     {
+        withdrawn.clear();
         if (kind != BoxKind::Found || !motionMeasured)
             return;
         std::erase_if(plants, [this](Plant& plant) {
             plant.missedInView += plant.missed > 0 && commonPartOf(plant.expected(), frame) == plant.expected() ? 1 : 0;
             const bool isFleck = plant.frames <= fleckFrames && plant.missedInView > plant.frames;
-            countOf(plant.followed) -= isFleck ? 1 : 0;
+            if (isFleck) {
+                --countOf(plant.followed);
+                withdrawn.push_back(plant.followed.id);
+            }
             return isFleck;
         });
     }
@@ -214,6 +219,16 @@ void Tracker::forget()
 const PlantCounts& Tracker::counts() const
 {
     return m_state->counts;
+}
+
+const std::vector<std::int64_t>& Tracker::withdrawn() const
+{
+    return m_state->withdrawn;
+}
+
+GroundShift Tracker::shift() const
+{
+    return m_state->shift;
 }
 
 } // namespace weedscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/tracking/ground_shift.h"
 #include "engine/tracking/named_box.h"
 
 #include <memory>
@@ -20,6 +21,9 @@ struct PlantCounts {
 /// a stretch of whole frames of one species. For one thread at a time.
 class Tracker {
 public:
+    /// Found no more often than this, a plant may still be withdrawn as a fleck.
+    static constexpr int fleckFrames = 2;
+
     Tracker(BoxKind kind, int classCount, double unsureBelow = defaultUnsureBelow);
     ~Tracker();
     Tracker(Tracker&&) noexcept;
@@ -33,6 +37,10 @@ public:
     void forget();
 
     [[nodiscard]] const PlantCounts& counts() const;
+    /// The flecks that the last frame took out of the counts.
+    [[nodiscard]] const std::vector<std::int64_t>& withdrawn() const;
+    /// Into the last frame.
+    [[nodiscard]] GroundShift shift() const;
 
 private:
     struct State;

@@ -156,6 +156,20 @@ private Q_SLOTS:
         QVERIFY(changed > 300);
     }
 
+    void aReaderThatLeavesEndsTheWatchInOrder()
+    {
+        QProcess process;
+        QProcess reader;
+        process.setStandardOutputProcess(&reader);
+        reader.start("head", {"-n", "3"});
+        start(process, watching({m_film, "--loop", "--save-video", m_scratch.path("left.mp4")}));
+        const Finished finished = finish(process);
+        QVERIFY(reader.waitForFinished());
+        QCOMPARE(finished.code, 1);
+        VERIFY_CONTAINS(finished.err, "cannot write the results");
+        QVERIFY(FrameSource(SourceAddress(m_scratch.path("left.mp4")), {.whole = true}).next({}));
+    }
+
     void theDiskLimitStopsRecordingAndDeletesNothing()
     {
         const std::string project = m_scratch.path("full.weedscope");
@@ -211,13 +225,20 @@ private Q_SLOTS:
         const std::string project = m_scratch.path("secret.weedscope");
         for (const Arguments& arguments :
              {watching({stream, "--seconds", "0.3", "--project", project}), watching({stream, "--whole"}),
-              watching({"--seconds", stream}), Arguments{stream}, Arguments{"devices", stream}}) {
+              watching({"--seconds", stream}), Arguments{stream}, Arguments{"devices", stream},
+              Arguments{"classify", stream, "--project", project, "--format", "json"}}) {
             const Finished finished = run(arguments);
             QCOMPARE(finished.code, 2);
             VERIFY_CONTAINS(finished.err, silent.place());
             QVERIFY2((finished.out + finished.err).find("hunter2") == std::string::npos, finished.err.c_str());
         }
         QVERIFY(readFile(project, 10 * mebibyte).find("hunter2") == std::string::npos);
+    }
+
+    void classifySaysWhereAVideoBelongs()
+    {
+        const std::string video = m_scratch.write("phone.mp4", std::string("\0\0\0\x18", 4) + "ftypisom");
+        VERIFY_CONTAINS(run({"classify", video}).err, "phone.mp4: this is a video");
     }
 
     void aServerThatHangsDoesNotHoldUpCtrlC()

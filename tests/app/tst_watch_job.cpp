@@ -22,9 +22,10 @@ class TestWatchJob : public QObject {
     std::string m_model = colourModel(m_scratch);
     SourceAddress m_film{madeFilm(m_scratch)};
 
-    static ui::SharedFrame frameWith(int number, const std::map<int, Box>& plants)
+    static ui::SharedFrame frameWith(int number, const std::map<int, Box>& plants,
+                                     std::vector<std::int64_t> withdrawn = {})
     {
-        ui::WatchedFrame frame{.frame = {.number = number}, .size = {400, 300}};
+        ui::WatchedFrame frame{.frame = {.number = number}, .size = {400, 300}, .withdrawn = std::move(withdrawn)};
         for (const auto& [id, box] : plants) {
             frame.answers.push_back({box, {id}, {}});
             frame.followed.push_back({.id = id, .settled = {}});
@@ -113,24 +114,42 @@ private Q_SLOTS:
     {
         Keeper keeper(BoxKind::Found, {true});
         std::vector<std::pair<int, int>> kept;
-        bool hasRoom = true;
         const Keeper::Store store = [&](const ui::SharedFrame& frame, const std::vector<Answer>& answers) {
+            // The disk is behind for a frame: 3 gets another chance, and 4 does not.
+            const bool hasRoom = frame->frame.number != 3;
             for (const Answer& answer : hasRoom ? answers : std::vector<Answer>())
                 kept.emplace_back(answer.scores[0], frame->frame.number);
             return hasRoom;
         };
-        // 1 comes in at the top, and 2 only grazes the side.
-        keeper.add(frameWith(0, {{1, {100, 0, 40, 10}}, {2, {0, 50, 10, 30}}}), store);
+        // 1 comes in at the top, and 2 only grazes the side. 5 turns out to be a fleck.
+        keeper.add(frameWith(0, {{1, {100, 0, 40, 10}}, {2, {0, 50, 10, 30}}, {5, {50, 50, 9, 9}}}), store);
         keeper.add(frameWith(1, {{1, {100, 0, 40, 30}}}), store);
         keeper.add(frameWith(2, {{1, {100, 10, 40, 40}}}), store);
         keeper.add(frameWith(3, {{1, {100, 30, 40, 40}}, {3, {200, 50, 20, 20}}, {4, {300, 50, 20, 20}}}), store);
-        // The disk is behind for a frame: 3 gets another chance, and 4 does not.
-        hasRoom = false;
         keeper.add(frameWith(4, {{1, {100, 50, 40, 40}}, {3, {200, 70, 20, 20}}}), store);
-        hasRoom = true;
+        keeper.add(frameWith(5, {}, {5}), store);
         keeper.flush(store);
         QCOMPARE(kept, (std::vector<std::pair<int, int>>{{2, 0}, {1, 2}, {3, 4}}));
         QCOMPARE(keeper.missed(), 1);
+    }
+
+    void aLongStretchOfOneWeedIsKeptEveryTwoMetres()
+    {
+        for (const BoxKind kind : {BoxKind::Fixed, BoxKind::Found}) {
+            Keeper keeper(kind, {true});
+            std::vector<int> kept;
+            const Keeper::Store store = [&](const ui::SharedFrame& frame, const std::vector<Answer>& /*answers*/) {
+                kept.push_back(static_cast<int>(frame->frame.number));
+                return true;
+            };
+            for (int number = 0; number < 8; ++number) {
+                ui::WatchedFrame frame = *frameWith(number, {{1, {100, 100, 40, 40}}});
+                frame.position = LocalPlane({-19, 146}).positionOf({0, 0.7 * number});
+                keeper.add(std::make_shared<const ui::WatchedFrame>(frame), store);
+            }
+            keeper.flush(store);
+            QCOMPARE(kept, (kind == BoxKind::Fixed ? std::vector{0, 3, 6} : std::vector{0}));
+        }
     }
 
     void liveSideWorkIsTurnedAwayAndNeverWaitedFor()

@@ -126,6 +126,35 @@ private Q_SLOTS:
         QCOMPARE(timesOf(planner.plan(Sight{{160, 40, 60, 60}, 2}.frame(), 0.1)), "2: 385 to 425");
     }
 
+    void aPlantThatOutgrowsItsEventGetsTheRest()
+    {
+        SprayPlanner planner(rig(), classes, 0.5);
+        QCOMPARE(timesOf(planner.plan(Sight{{160, 4, 60, 16}}.frame(), 0)), "2: 325 to 343");
+        QCOMPARE(timesOf(planner.plan(Sight{{160, 0, 60, 70}}.frame(), 0.025)), "2: 343 to 370");
+        QCOMPARE(timesOf(planner.plan(Sight{{160, 20, 60, 100}}.frame(), 0.05)), "2: 370 to 385");
+        QCOMPARE(timesOf(planner.plan(Sight{{160, 60, 60, 110}}.frame(), 0.075)), "");
+    }
+
+    void groundThatMovesTheWrongWayIsNoticed()
+    {
+        const auto noticed = [](Ahead ahead, GroundShift even, GroundShift odd) {
+            SpraySettings settings = rig();
+            settings.ahead = ahead;
+            SprayPlanner planner(settings, classes, 0.5);
+            for (int frame = 0; frame < 40; ++frame)
+                planner.plan({.size = {450, 280}, .boxes = {}, .followed = {}, .shift = frame % 2 == 0 ? even : odd},
+                             0);
+            return planner.counts().wrongWay > 0;
+        };
+        const std::map<Ahead, GroundShift> shifts = {
+            {Ahead::Top, {0.02, 0.2}}, {Ahead::Right, {-0.2, 0}}, {Ahead::Bottom, {0, -0.2}}, {Ahead::Left, {0.2, 0}}};
+        for (const auto& [ahead, own] : shifts) {
+            for (const auto& [edge, shift] : shifts)
+                QCOMPARE(noticed(ahead, shift, shift), edge != ahead);
+            QVERIFY(!noticed(ahead, {0.2, 0.2}, {-0.2, -0.2}));
+        }
+    }
+
     void aSlowMachineWaitsToSeeAllOfAPlant()
     {
         SpraySettings settings = rig();

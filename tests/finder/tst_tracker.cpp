@@ -121,6 +121,7 @@ private Q_SLOTS:
         for (const double seconds : {0.02, 0.04})
             tracker.follow(seconds, frame, view, std::array{crop});
         QCOMPARE(tracker.counts(), (PlantCounts{{0, 1}, 0}));
+        QCOMPARE(tracker.withdrawn(), std::vector<std::int64_t>{2});
         QCOMPARE(tracker.follow(0.06, frame, view, std::array{crop, weed})[1].settled.label, 0);
         QCOMPARE(tracker.counts(), (PlantCounts{{1, 1}, 0}));
     }

@@ -44,7 +44,8 @@ QString sprayText(const SprayStatus& spray)
     for (const auto& [count, text] : {std::pair(counts.undelivered, OutputPanel::tr("Undelivered: %L1.")),
                                       {counts.stale, OutputPanel::tr("Stale: %L1.")},
                                       {counts.withoutSpeed, OutputPanel::tr("Without a speed: %L1.")},
-                                      {counts.tooLate, OutputPanel::tr("Past the nozzles: %L1.")}})
+                                      {counts.tooLate, OutputPanel::tr("Past the nozzles: %L1.")},
+                                      {counts.wrongWay, OutputPanel::tr("Frames moving the wrong way: %L1.")}})
         if (count > 0)
             parts << text.arg(count);
     if (!spray.trouble.empty())
@@ -59,7 +60,9 @@ QString fixText(const PositionStatus& status)
     const Fix& fix = *status.fix;
     const QString place =
         QString("%1, %2").arg(fix.position.latitude, 0, 'f', 6).arg(fix.position.longitude, 0, 'f', 6);
-    return fix.metresPerSecond ? OutputPanel::tr("%1 at %L2 km/h").arg(place).arg(3.6 * *fix.metresPerSecond, 0, 'f', 1)
+    return fix.metresPerSecond ? OutputPanel::tr("%1 at %L2 km/h")
+                                     .arg(place)
+                                     .arg(kmhPerMetrePerSecond * *fix.metresPerSecond, 0, 'f', 1)
                                : place;
 }
 

@@ -34,6 +34,9 @@ struct WatchedFrame {
     std::vector<Answer> answers = {};
     /// One for each answer.
     std::vector<Followed> followed = {};
+    /// Plants of earlier frames that have turned out to be flecks.
+    std::vector<std::int64_t> withdrawn = {};
+    GroundShift shift = {};
     /// Boxes past the finder's limit.
     int leftOut = 0;
     std::optional<Position> position = {};

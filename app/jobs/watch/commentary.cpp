@@ -54,6 +54,9 @@ std::vector<std::string> changesBetween(const ui::WatchStatus& before, const ui:
     follow(&ui::WatchStatus::position, &PositionStatus::reason, "no position: ", "the position is known");
     follow(&ui::WatchStatus::spray, &ui::SprayStatus::trouble,
            "spray events do not get through: ", "spray events get through");
+    if (now.spray && now.spray->counts.wrongWay > 0 && (!before.spray || before.spray->counts.wrongWay == 0))
+        notes.emplace_back("the ground does not come into view at the edge that is set to face forward, so spray "
+                           "events fall in the wrong places");
     return notes;
 }
 

@@ -3,6 +3,7 @@
 #include "engine/imaging/boxes.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace weedscope {
@@ -10,6 +11,17 @@ namespace {
 
 // Far longer than a tracker waits for a plant to come back.
 constexpr std::int64_t rememberedFrames = 1000;
+constexpr std::size_t framesToKnowAFleck = 2 * Tracker::fleckFrames + 1;
+
+// A patch of tiles, or a stretch of frames, may go on for a whole paddock, and one record would be a dot on its map.
+bool isWorthAnotherRecord(const std::optional<Position>& stored, const std::optional<Position>& now)
+{
+    constexpr double everyMetres = 2;
+    if (!stored || !now)
+        return now.has_value();
+    const Offset way = LocalPlane(*stored).offsetOf(*now);
+    return std::hypot(way.east, way.north) >= everyMetres;
+}
 
 bool touchesEdge(Box box, Size size)
 {
@@ -22,18 +34,27 @@ bool touchesEdge(Box box, Size size)
 
 void Keeper::add(ui::SharedFrame frame, const Store& store)
 {
-    settle(frame.get(), store);
-    m_held = std::move(frame);
+    for (const std::int64_t id : frame->withdrawn)
+        m_plants[id] = {.lastSeen = m_frames, .done = true};
+    m_held.push_back(std::move(frame));
+    if (m_held.size() > (m_kind == BoxKind::Found ? framesToKnowAFleck : 1))
+        settleOldest(store);
     // A folder's next photo may be hours away.
-    if (!m_held->frame.file.empty())
+    if (!m_held.back()->frame.file.empty())
         flush(store);
 }
 
-void Keeper::settle(const ui::WatchedFrame* next, const Store& store)
+void Keeper::flush(const Store& store)
 {
-    const ui::SharedFrame frame = std::exchange(m_held, nullptr);
-    if (!frame)
-        return;
+    while (!m_held.empty())
+        settleOldest(store);
+}
+
+void Keeper::settleOldest(const Store& store)
+{
+    const ui::SharedFrame frame = std::move(m_held.front());
+    m_held.pop_front();
+    const ui::WatchedFrame* next = m_held.empty() ? nullptr : m_held.front().get();
     ++m_frames;
     std::unordered_map<std::int64_t, double> nextAreas;
     for (std::size_t i = 0; next != nullptr && i < next->answers.size(); ++i)
@@ -46,10 +67,12 @@ void Keeper::settle(const ui::WatchedFrame* next, const Store& store)
         const Followed& followed = frame->followed[i];
         Plant& plant = m_plants[followed.id];
         plant.lastSeen = m_frames;
+        if (m_kind == BoxKind::Fixed && isWorthAnotherRecord(plant.storedAt, frame->position))
+            plant.done = false;
         const auto later = nextAreas.find(followed.id);
         const bool isComingIntoView = m_kind == BoxKind::Found && touchesEdge(answer.box, frame->size) &&
                                       later != nextAreas.end() && later->second > areaOf(answer.box);
-        if (!plant.stored && !isComingIntoView && m_wanted[answer.prediction.label]) {
+        if (!plant.done && !isComingIntoView && m_wanted[answer.prediction.label]) {
             answers.push_back(answer);
             ids.push_back(followed.id);
         }
@@ -59,7 +82,8 @@ void Keeper::settle(const ui::WatchedFrame* next, const Store& store)
         Plant& plant = m_plants[id];
         const bool missed = !stored && !nextAreas.contains(id);
         m_missed += static_cast<int>(missed) - static_cast<int>(std::exchange(plant.missed, missed));
-        plant.stored = stored;
+        plant.done = stored;
+        plant.storedAt = frame->position;
     }
     if (m_frames % rememberedFrames == 0)
         std::erase_if(m_plants,

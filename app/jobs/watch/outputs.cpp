@@ -106,8 +106,9 @@ void Outputs::locateAndSpray(ui::WatchedFrame& frame, BoxKind kind, std::span<co
     if (fix)
         frame.position = fix->positionAt(frame.frame.arrival);
     if (now.sprayer)
-        frame.sprayed = now.sprayer->spray({frame.feed, frame.frame.number, frame.size, kind, boxes, frame.followed,
-                                            frame.frame.ageMs(), fix ? fix->metresPerSecond : std::nullopt});
+        frame.sprayed =
+            now.sprayer->spray({frame.feed, frame.frame.number, frame.size, kind, boxes, frame.followed,
+                                frame.frame.ageMs(), fix ? fix->metresPerSecond : std::nullopt, frame.shift});
 }
 
 void Outputs::keep(const ui::SharedFrame& frame) const

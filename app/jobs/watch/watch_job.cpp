@@ -190,6 +190,8 @@ private:
         if (!seen.frame.file.empty())
             feed.tracker.forget();
         seen.followed = feed.tracker.follow(seen.frame.seconds, *seen.decoded, seen.size, boxes);
+        seen.withdrawn = feed.tracker.withdrawn();
+        seen.shift = feed.tracker.shift();
         seen.stageMs[ui::TrackStage] = watch.elapsedMs();
         m_outputs.locateAndSpray(seen, m_kind, boxes);
         seen.latencyMs = seen.frame.ageMs();
