@@ -172,7 +172,7 @@ struct Activate : Function<Activate> {
         const Tensor means = meansOver(input, [&](Rows rows, std::int64_t at, float* sums) {
             mixAndLeak(rows, floats(input) + at, floats(added) + at, floats(weights), floats(output) + at, sums);
         });
-        const Tensor after = momentsOf(*second, learning, [&] { return means; });
+        const Tensor after = momentsOf(*second, learning, [&] { return means.alias(); });
         mixInto(output, output, output,
                 torch::stack({after[1].reciprocal(), torch::zeros_like(scale), -after[0] / after[1]}));
 

@@ -45,7 +45,8 @@ Optimiser::Optimiser(Network& network, bool isTuning) : m_recipe(network.archite
                                 isWeights && plan.hasSignWeights,
                                 torch::zeros_like(*tensor),
                                 {}};
-            if (parameter.method == Method::Muon && !(isWeights && plan.hasNorm && layer > 0)) {
+            const bool isDirection = isWeights && plan.hasNorm && layer > 0;
+            if (parameter.method == Method::Muon && !isDirection) {
                 parameter.method = Method::Adam;
                 parameter.rate *= adamRateOfMuon;
             }

@@ -75,11 +75,14 @@ public:
         for (const auto& [label, each] : m_classes)
             if (each.aside == 0)
                 split.cutClasses.push_back(label);
-        for (auto group = inOrder.rbegin(); group != inOrder.rend(); ++group)
-            for (auto i = group->rbegin(); i != group->rend(); ++i)
-                if (const int label = m_photos[*i].label; std::ranges::binary_search(split.cutClasses, label) &&
-                                                          m_classes[label].aside < wanted(m_classes[label]))
-                    setAside(*i);
+        Group latestFirst;
+        for (const Group& group : inOrder)
+            latestFirst.insert(latestFirst.end(), group.begin(), group.end());
+        std::ranges::reverse(latestFirst);
+        for (const std::size_t i : latestFirst)
+            if (const int label = m_photos[i].label; std::ranges::binary_search(split.cutClasses, label) &&
+                                                     m_classes[label].aside < wanted(m_classes[label]))
+                setAside(i);
         for (std::size_t i = 0; i < m_photos.size(); ++i)
             (m_isAside[i] ? split.validation : split.training).push_back(i);
         return split;

@@ -2,6 +2,7 @@
 
 #include "engine/core/error.h"
 #include "engine/core/files.h"
+#include "engine/model/float_network.h"
 #include "engine/training/batches.h"
 #include "engine/training/float_export.h"
 #include "engine/training/folding.h"
@@ -354,7 +355,7 @@ Model Trainer::finish()
     if (architecture.isFloat) {
         state.network.moveTo(torch::kCPU);
         model.graph.input = architecture.layers.front().input;
-        model.calibration.scoreScale = logitsPerScore;
+        model.calibration.scoreScale = 1.0 / scoresPerLogit;
     } else {
         // As many photos as take some seconds.
         const std::int64_t affordable =
