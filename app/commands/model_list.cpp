@@ -15,7 +15,7 @@ using namespace console;
 Json asJson(const NamedModel& model, const ModelFacts& facts)
 {
     const auto number = [&](const char* key) { return facts.number(key) ? Json(*facts.number(key)) : Json(); };
-    const auto work = [&](std::int64_t count) { return facts.layers.empty() ? Json() : Json(count); };
+
     const std::string compared = facts.text("compared_with");
     return {{"name", model.name},
             {"file", model.file.string()},
@@ -24,8 +24,9 @@ Json asJson(const NamedModel& model, const ModelFacts& facts)
             {"class_count", facts.classes.size()},
             {"height", facts.input.height},
             {"width", facts.input.width},
-            {"binary_macs", work(facts.work.binary)},
-            {"int8_macs", work(facts.work.int8)},
+            {"binary_macs", facts.work.binary},
+            {"int8_macs", facts.work.int8},
+            {"float_macs", facts.multiplyAdds - facts.work.binary - facts.work.int8},
             {"bytes", facts.fileBytes},
             {"validation_accuracy", number("validation_accuracy")},
             {"compared_with", compared.empty() ? Json() : Json(compared)},
@@ -41,7 +42,7 @@ Cells asCells(const NamedModel& model, const ModelFacts& facts)
             facts.arithmetic,
             std::to_string(facts.classes.size()),
             fmt::format("{} x {}", facts.input.width, facts.input.height),
-            facts.layers.empty() ? "-" : fmt::format("{:.1f} million", millions(facts.work.binary + facts.work.int8)),
+            fmt::format("{:.1f} million", millions(facts.multiplyAdds)),
             fmt::format("{:.1f} MB", millions(facts.fileBytes)),
             percent(facts.number("validation_accuracy")),
             compared ? facts.text("compared_with") + ' ' + percent(compared) : "-"};

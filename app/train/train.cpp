@@ -7,6 +7,7 @@
 #include "engine/core/error.h"
 #include "engine/core/files.h"
 #include "engine/core/text.h"
+#include "engine/model/library.h"
 #include "engine/training/batches.h"
 
 #include <fmt/format.h>
@@ -39,7 +40,7 @@ void checkDestinations(const TrainOptions& options, const fs::path& checkpoint)
 
 std::string descriptionNamed(const std::string& nameOrFile)
 {
-    const fs::path library = programFolder().parent_path() / "share/weedscope/architectures";
+    const fs::path library = resourceFolder() / "architectures";
     std::set<std::string> names;
     std::error_code absent;
     for (const fs::directory_entry& entry : fs::directory_iterator(library, absent))

@@ -49,6 +49,47 @@ void decodeFile(std::span<ReviewedPhoto> examples, Size size, std::uint8_t* pixe
     }
 }
 
+// Removes the examples whose label is -1, and gives the set the labels of the rest.
+void dropUnlabelled(TrainingData& data)
+{
+    const std::size_t bytes = data.examples.empty() ? 0 : data.photos.pixels.size() / data.examples.size();
+    std::vector<int>& labels = data.photos.labels;
+    labels.clear();
+    for (std::size_t i = 0; i < data.examples.size(); ++i) {
+        if (data.examples[i].label < 0)
+            continue;
+        if (labels.size() != i)
+            std::copy_n(&data.photos.pixels[i * bytes], bytes, &data.photos.pixels[labels.size() * bytes]);
+        labels.push_back(data.examples[i].label);
+    }
+    data.photos.pixels.resize(labels.size() * bytes);
+    std::erase_if(data.examples, [](const ReviewedPhoto& example) { return example.label < 0; });
+}
+
+void leaveOutLoneClasses(TrainingData& data, const fs::path& source)
+{
+    std::vector<std::string> classes;
+    std::vector<int> newLabels;
+    for (const std::string& name : data.classes) {
+        const bool stays = std::ranges::count(data.photos.labels, std::ssize(newLabels)) >= 2;
+        newLabels.push_back(stays ? static_cast<int>(classes.size()) : -1);
+        if (stays) {
+            classes.push_back(name);
+        } else {
+            console::report(
+                {source,
+                 fmt::format(
+                     "the class '{}' is left out: it needs two readable photos, one to learn from and one to check",
+                     name)});
+            ++data.failures;
+        }
+    }
+    data.classes = std::move(classes);
+    for (ReviewedPhoto& example : data.examples)
+        example.label = newLabels[example.label];
+    dropUnlabelled(data);
+}
+
 } // namespace
 
 TrainingData loadExamples(std::vector<ReviewedPhoto> examples, Size size, const TrainOptions& options)
@@ -71,18 +112,15 @@ TrainingData loadExamples(std::vector<ReviewedPhoto> examples, Size size, const 
         progress.advance();
     });
     for (std::size_t file = 0; file < reasons.size(); ++file) {
-        if (!reasons[file].empty()) {
-            console::report({examples[starts[file]].file, reasons[file]});
-            ++data.failures;
+        if (reasons[file].empty())
             continue;
-        }
-        for (std::size_t i = starts[file]; i < starts[file + 1]; ++i) {
-            if (data.examples.size() != i)
-                std::copy_n(&data.photos.pixels[i * bytes], bytes, &data.photos.pixels[data.examples.size() * bytes]);
-            data.photos.labels.push_back(data.examples.emplace_back(std::move(examples[i])).label);
-        }
+        console::report({examples[starts[file]].file, reasons[file]});
+        ++data.failures;
+        for (std::size_t i = starts[file]; i < starts[file + 1]; ++i)
+            examples[i].label = -1;
     }
-    data.photos.pixels.resize(data.examples.size() * bytes);
+    data.examples = std::move(examples);
+    dropUnlabelled(data);
     return data;
 }
 
@@ -111,15 +149,9 @@ TrainingData loadTrainingData(const TrainOptions& options, int side)
     TrainingData data = loadExamples(std::move(listed.photos), {side, side}, options);
     data.classes = std::move(listed.classes);
     data.failures += failures.size();
-    std::vector<std::size_t> counts(data.classes.size());
-    for (const int label : data.photos.labels)
-        ++counts[label];
-    if (const auto fewest = std::ranges::min_element(counts); *fewest < 2)
-        throw FileError(
-            source,
-            fmt::format(
-                "the class '{}' needs at least two readable photos, one to learn from and one to check; it has {}",
-                data.classes[fewest - counts.begin()], *fewest));
+    leaveOutLoneClasses(data, source);
+    if (data.classes.size() < 2)
+        throw FileError(source, "training needs at least two classes with two readable photos each");
     return data;
 }
 

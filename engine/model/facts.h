@@ -14,15 +14,17 @@ struct ModelFacts {
         std::string kind;
         Shape output;
         std::size_t weights = 0;
-        MultiplyAdds work;
+        std::int64_t multiplyAdds = 0;
     };
 
-    /// "binary" or "int8", by what does most of the work; or "float", whose layers and work are not known.
+    /// "binary" or "int8", by what does most of the work; or "float", of which only the layers with weights are listed.
     std::string arithmetic;
     std::vector<std::string> classes;
     Shape input;
     std::vector<LayerFacts> layers;
     MultiplyAdds work;
+    /// Of every kind, float too.
+    std::int64_t multiplyAdds = 0;
     std::int64_t fileBytes = 0;
     std::map<std::string, std::string> provenance;
 

@@ -227,14 +227,17 @@ Tensor activationSigns(const Tensor& values)
 
 bool suitsLookUps(const Tensor& input, const Tensor& weights, std::int64_t stride)
 {
-    return input.is_cpu() && input.size(0) % quadImages == 0 && input.size(3) % 64 == 0 && weights.size(0) % 64 == 0 &&
-           stride <= 2;
+    return input.is_cpu() && input.size(3) % 64 == 0 && weights.size(0) % 64 == 0 && stride <= 2;
 }
 
 Tensor binaryConvolution(const Tensor& input, const Tensor& shift, const Tensor& weights, std::int64_t stride)
 {
     TORCH_CHECK(suitsLookUps(input, weights, stride));
-    return BinaryConvolution::apply(input.contiguous(), shift, weights, stride);
+    const std::int64_t spare = -input.size(0) & (quadImages - 1);
+    if (spare == 0)
+        return BinaryConvolution::apply(input.contiguous(), shift, weights, stride);
+    const Tensor quads = torch::constant_pad_nd(input, {0, 0, 0, 0, 0, 0, 0, spare}).contiguous();
+    return BinaryConvolution::apply(quads, shift, weights, stride).slice(0, 0, input.size(0));
 }
 
 bool suitsFusedPasses(const Tensor& input)

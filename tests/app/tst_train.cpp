@@ -33,12 +33,14 @@ private Q_SLOTS:
             m_scratch.picture(name("blue"), {60, 90, 130 + 2 * i}, 128);
         }
         m_scratch.write("train/red/broken.jpg", "");
+        m_scratch.picture("train/grey/only.png");
     }
 
     void learnsAndExportsAnIntegerModel()
     {
         const Finished finished = run(command("whole.onnx"));
         VERIFY_CONTAINS(finished.err, "broken.jpg: the file is empty");
+        VERIFY_CONTAINS(finished.err, "the class 'grey' is left out");
         QCOMPARE(finished.code, 1);
         const QList<QByteArray> lines = QByteArray::fromStdString(finished.out).trimmed().split('\n');
         QCOMPARE(lines.size(), 24);

@@ -61,7 +61,7 @@ class Functions : public testing::TestWithParam<std::int64_t> {
 TEST_P(Functions, BinaryConvolutionMatchesFloatConvolution)
 {
     for (const auto& [side, stride] : {std::pair(5L, 1L), std::pair(10L, 2L), std::pair(9L, 1L)}) {
-        const Tensor input = variable({12, side, side, 64});
+        const Tensor input = variable({side + 3, side, side, 64});
         const Tensor shift = variable({64});
         const Tensor weights = variable({128, 9L * 64});
         const Tensor ramp = ((input + shift) / 1.5).clamp(-1, 1);

@@ -213,14 +213,15 @@ void DataChooser::showCounts(const Counts& counts)
     if (counts.classes.size() < 2)
         notes << tr("Training needs two classes or more. Add one for the plants and ground around the weed.");
     else if (!tooSmall.isEmpty())
-        notes << tr("Too few of %1: a class needs one example to learn from and one to check.").arg(someOf(tooSmall));
+        notes << tr("Too few of %1, which will be left out: a class needs one example to learn from and one to check.")
+                     .arg(someOf(tooSmall));
     else if (!small.isEmpty())
         notes << tr("A class is learnt poorly from fewer than %1 examples: %2.").arg(fewExamples).arg(someOf(small));
     if (!counts.failures.empty())
         notes << tr("Files left out: %L1, such as %2.")
                      .arg(counts.failures.size())
                      .arg(toText(counts.failures[0].file.filename()) + ": " + toQt(counts.failures[0].reason));
-    showNote(notes.join(' '), counts.classes.size() >= 2 && tooSmall.isEmpty());
+    showNote(notes.join(' '), std::ssize(counts.classes) - tooSmall.size() >= 2);
 }
 
 void DataChooser::showNote(const QString& note, bool usable)

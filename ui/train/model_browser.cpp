@@ -156,8 +156,7 @@ void ModelBrowser::fillRow(QTreeWidgetItem& row, const ListedModel& model)
         row.setText(Validation, percentText(facts->number("validation_accuracy")));
         row.setText(OldModel, percentText(facts->number("compared_accuracy")));
         row.setToolTip(OldModel, toQt(facts->text("compared_with")).toHtmlEscaped());
-        row.setText(Work, (facts->layers.empty() ? QString() : multiplyAddsText(facts->work) + ' ') +
-                              toQt(facts->arithmetic));
+        row.setText(Work, multiplyAddsText(facts->multiplyAdds) + ' ' + toQt(facts->arithmetic));
     }
 }
 

@@ -55,10 +55,11 @@ QString madeCard(const ListedModel& model, const ModelFacts& facts)
                    tableRow(ModelCard::tr("Input"),
                             ModelCard::tr("%1 × %2 pixels").arg(facts.input.width).arg(facts.input.height)) +
                    tableRow(ModelCard::tr("Cost"),
-                            facts.layers.empty() ? ModelCard::tr("A float network, whose scores are not bit-exact")
-                                                 : ModelCard::tr("%1 binary and %2 int8 multiply-adds a photo")
-                                                       .arg(multiplyAddsText({facts.work.binary, 0}),
-                                                            multiplyAddsText({0, facts.work.int8})));
+                            facts.arithmetic == "float"
+                                ? ModelCard::tr("%1 float multiply-adds a photo; its scores are not bit-exact")
+                                      .arg(multiplyAddsText(facts.multiplyAdds))
+                                : ModelCard::tr("%1 binary and %2 int8 multiply-adds a photo")
+                                      .arg(multiplyAddsText(facts.work.binary), multiplyAddsText(facts.work.int8)));
     static const std::set<std::string> inScore = {"validation_accuracy", "validation_photos", "calibration_error",
                                                   "compared_with",       "compared_accuracy", "compared_classes"};
     for (const auto& [key, value] : facts.provenance) {
@@ -82,9 +83,9 @@ void wrapCode(QTextDocument& document)
 
 } // namespace
 
-QString multiplyAddsText(const MultiplyAdds& work)
+QString multiplyAddsText(std::int64_t count)
 {
-    return ModelCard::tr("%L1 M").arg(static_cast<double>(work.binary + work.int8) / 1e6, 0, 'f', 1);
+    return ModelCard::tr("%L1 M").arg(static_cast<double>(count) / 1e6, 0, 'f', 1);
 }
 
 QString fileSizeText(qint64 bytes)
@@ -134,11 +135,10 @@ void ModelCard::showLayers(const ModelFacts& facts)
     m_layers->clear();
     for (const ModelFacts::LayerFacts& layer : facts.layers) {
         const Shape& output = layer.output;
-        auto* item = new QTreeWidgetItem(m_layers,
-                                         {toQt(layer.name), toQt(layer.kind),
-                                          QString("%1×%2×%3").arg(output.height).arg(output.width).arg(output.channels),
-                                          QLocale().toString(qulonglong{layer.weights}),
-                                          QLocale().toString(qint64{layer.work.binary + layer.work.int8})});
+        auto* item = new QTreeWidgetItem(
+            m_layers, {toQt(layer.name), toQt(layer.kind),
+                       QString("%1×%2×%3").arg(output.height).arg(output.width).arg(output.channels),
+                       QLocale().toString(qulonglong{layer.weights}), QLocale().toString(qint64{layer.multiplyAdds})});
         for (const int column : {3, 4})
             item->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
     }

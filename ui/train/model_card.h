@@ -11,7 +11,7 @@ class QTreeWidget;
 namespace weedscope::ui {
 
 /// As "163.0 M".
-QString multiplyAddsText(const MultiplyAdds& work);
+QString multiplyAddsText(std::int64_t count);
 QString fileSizeText(qint64 bytes);
 
 /// One model in full: the card that came with it or else one made from its provenance, and its layers.
