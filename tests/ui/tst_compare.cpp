@@ -72,7 +72,7 @@ private Q_SLOTS:
         desk.window.reopenLastProject();
         QVERIFY(desk.find<ComparePage>().isVisible());
         QVERIFY(desk.find<ComparePage>().comparison()[0].rows == first);
-        const QList<ChartView*> views = desk.window.findChildren<ChartView*>();
+        const QList<ChartView*> views = desk.find<ComparePage>().findChildren<ChartView*>();
         QVERIFY(views[0]->isVisible() && views[1]->isVisible());
         QCOMPARE(views[0]->chart().curves[0].points[4].y, first[4].msPerImage);
         QCOMPARE(views[1]->chart().curves[0].points[1].x, 4);
@@ -120,7 +120,7 @@ private Q_SLOTS:
                               QTest::keyClick(watts, Qt::Key_Return);
                           }
                       });
-        const ChartView& power = *desk.window.findChildren<ChartView*>()[1];
+        const ChartView& power = *desk.find<ComparePage>().findChildren<ChartView*>()[1];
         QCOMPARE(power.chart().curves.at(0).name, "The cpu (entered, wall)");
         QCOMPARE(power.chart().curves[0].points[0].y.value, 41.5);
         desk.workspace.session.undoStack().undo();
