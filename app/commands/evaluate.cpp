@@ -107,7 +107,7 @@ std::string asTable(const Evaluation& evaluation)
     const std::optional<double> error = calibrationErrorOf(evaluation);
     const std::string confidence =
         error ? fmt::format("Unsure: {}; of the rest, {} are right\nCalibration error: {}\n", part(evaluation.unsure()),
-                            percent(evaluation.sure.value()), percent(*error))
+                            percent(evaluation.sure.value()), percent(error))
               : "";
     return fmt::format("Accuracy {:.2f}% on {} photos (95% interval {} to {})\nWeeds missed: {}\nOther plants taken "
                        "for weeds: {}\n{}\n{}",

@@ -55,7 +55,7 @@ def weedscope_ms(model: str) -> float:
     return float(output["results"][0]["ms_per_image"])
 
 
-def measure_engine(scratch: Path, model: str = "deepweeds") -> None:
+def measure_engine(scratch: Path, model: str) -> None:
     info = output_of(WEEDSCOPE, "model", "info", model, "--format", "json")
     float_file = scratch / "float32.onnx"
     write_float(info, float_file)
@@ -192,16 +192,14 @@ def measure_finder(data: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data", help="holds deepweeds/test")
-    parser.add_argument(
-        "--only", choices=["cpu", "accurate", "gpu", "fpga", "remote", "cameras"], help="measure nothing else"
-    )
+    parser.add_argument("--only", choices=["cpu", "gpu", "fpga", "remote", "cameras"], help="measure nothing else")
+    parser.add_argument("--model", default="deepweeds", help="for the cpu engine against ONNX Runtime")
     arguments = parser.parse_args()
     data = arguments.data
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         engines: dict[str, Callable[[Path], None]] = {
-            "cpu": measure_engine,
-            "accurate": partial(measure_engine, model="deepweeds-accurate"),
+            "cpu": partial(measure_engine, model=arguments.model),
             "gpu": measure_gpu,
             "fpga": partial(measure_fpga, data=data),
             "remote": partial(measure_remote, data=data),
