@@ -35,7 +35,9 @@ void LiveFigures::add(const WatchStatus& status)
         const FeedStatus& each = status.feeds[feed];
         m_latency.lines[feed].colour = m_rate.lines[feed].colour = feedColour(feed);
         m_latency.lines[feed].series.add(status.seconds, each.recent.p99Ms);
-        m_rate.lines[feed].series.add(status.seconds, each.recent.framesPerSecond);
+        // A file that ends within the interval has not slowed down.
+        if (each.source.state != SourceState::Ended)
+            m_rate.lines[feed].series.add(status.seconds, each.recent.framesPerSecond);
     }
     if (status.recent.frames > 0) {
         m_latency.reading = millisecondsText(*status.recent.p99Ms);
@@ -44,8 +46,9 @@ void LiveFigures::add(const WatchStatus& status)
             if (const double ms = status.recent.stageMs[stage]; ms > 0)
                 m_stages.push_back({QCoreApplication::translate("Stage", stageNames[stage]), ms});
     }
-    m_rate.reading =
-        (status.feeds.size() > 1 ? tr("%L1 in all") : tr("%L1")).arg(status.recent.framesPerSecond, 0, 'f', 1);
+    const auto hasEnded = [](const FeedStatus& each) { return each.source.state == SourceState::Ended; };
+    const Pace& pace = std::ranges::all_of(status.feeds, hasEnded) ? status.whole : status.recent;
+    m_rate.reading = (status.feeds.size() > 1 ? tr("%L1 in all") : tr("%L1")).arg(pace.framesPerSecond, 0, 'f', 1);
 
     const FollowedPower& power = status.power;
     m_power.lines.resize(1, {{}, QColor(0xAA, 0x33, 0x77)});
