@@ -33,7 +33,7 @@ bool isIn(const HsvRange& range, double r, double g, double b)
 
 bool isChosen(const FinderSettings& settings, std::size_t range, const cv::Vec3i& rgb)
 {
-    const auto [r, g, b] = rgb.val;
+    const auto [r, g, b] = std::tuple(rgb[0], rgb[1], rgb[2]);
     if (!settings.ranges.empty())
         return isIn(settings.ranges[range], r, g, b);
     return 2 * g - r - b >= settings.excessGreen && isIn({{settings.leastHue, 180}}, r, g, b);
