@@ -76,7 +76,7 @@ private Q_SLOTS:
                  {"plants,hsv=10-20", "write hue, saturation and value"},
                  {"plants,hsv=10-20:50-40:0-100", "saturation is '40'"},
                  {"plants,green=5,hsv=1-2:3-4:5-6", "either green"}})
-            VERIFY_CONTAINS(errorOf([text = text] { parseFinder(text); }), reason);
+            VERIFY_CONTAINS(errorOf([settings = text] { parseFinder(settings); }), reason);
     }
 
     void thresholdsEqualThePlainFormulas()
