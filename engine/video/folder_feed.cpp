@@ -99,13 +99,19 @@ public:
     {
         constexpr std::size_t mostRemembered = 256;
         const std::string name = file.filename();
-        std::error_code gone;
-        const Version version{name, last_write_time(file, gone), file_size(file, gone)};
+        const auto versionNow = [&] {
+            std::error_code gone;
+            return Version{name, last_write_time(file, gone), file_size(file, gone)};
+        };
+        const Version version = versionNow();
         m_doubts.erase(name);
         if (std::ranges::count(m_read, version) > 0)
             return nullptr;
         try {
             std::shared_ptr<const Picture> picture = pictureIn(file);
+            // Its last piece came meanwhile. Remembered as the earlier version, it would be given again at its closing.
+            if (versionNow() != version)
+                return load(file);
             m_read.push_back(version);
             if (m_read.size() > mostRemembered)
                 m_read.pop_front();
