@@ -1,4 +1,3 @@
-#include "engine/core/error.h"
 #include "engine/training/batches.h"
 #include "engine/training/calibrating.h"
 #include "engine/training/split.h"
@@ -18,16 +17,6 @@ const std::filesystem::path library = WEEDSCOPE_PROGRAM_DIR "/../share/weedscope
 Architecture bundled(const std::string& name, int side, int classes)
 {
     return parseArchitecture(amended(readDescription(library / (name + ".json"), library), side, ""), classes);
-}
-
-template <class Work> std::string refusalOf(Work work)
-{
-    try {
-        work();
-    } catch (const Error& error) {
-        return error.what();
-    }
-    return "";
 }
 
 } // namespace
@@ -57,7 +46,7 @@ private Q_SLOTS:
 
     void aFaultyArchitectureIsRefusedWithItsPlace()
     {
-        const auto refusal = [](const std::string& text) { return refusalOf([&] { parseArchitecture(text, 3); }); };
+        const auto refusal = [](const std::string& text) { return errorOf([&] { parseArchitecture(text, 3); }); };
         VERIFY_CONTAINS(refusal(R"({"layers": [{"name": "one", "chanels": 3}]})"),
                         "layer 'one': 'chanels' has no meaning here");
         VERIFY_CONTAINS(refusal(R"({"layers": [{"add": "nothing"}]})"), "no earlier layer is named 'nothing'");
@@ -71,7 +60,7 @@ private Q_SLOTS:
         const Scratch scratch;
         scratch.write("a.json", R"({"like": "b"})");
         scratch.write("b.json", R"({"like": "a"})");
-        VERIFY_CONTAINS(refusalOf([&] { readDescription(scratch.path("a.json"), library); }), "\"like\" itself");
+        VERIFY_CONTAINS(errorOf([&] { readDescription(scratch.path("a.json"), library); }), "\"like\" itself");
     }
 
     void momentsAndCopiesStayOnOneSide()
